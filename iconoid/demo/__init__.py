@@ -1,0 +1,1 @@
+"""A drawn town, with exact geometry, for the demo and the tests."""

@@ -1,0 +1,8 @@
+"""Limits on input, each set above what users really bring. docs/reference.md lists them."""
+
+FILE_BYTES = 200 * 2**20  # a 200-megapixel phone photo takes up to 80 MB
+PIXELS = 250_000_000
+TAGS = 500  # a photo
+TEXT_LENGTH = 1000  # characters of a tag, title, owner or name
+ID_LENGTH = 200
+JSON_BYTES = 2**20

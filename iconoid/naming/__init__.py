@@ -1,0 +1,1 @@
+"""Photos' tags and positions to a landmark's name and position."""

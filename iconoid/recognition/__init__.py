@@ -1,0 +1,1 @@
+"""A query photo to landmarks, from an index in memory."""

@@ -1,0 +1,1 @@
+"""Embeddings to a shortlist of photos worth matching."""

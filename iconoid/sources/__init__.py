@@ -1,0 +1,1 @@
+"""Folders, zips and manifests to photos with their metadata."""

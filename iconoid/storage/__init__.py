@@ -1,0 +1,1 @@
+"""Originals, thumbnails, feature shards and indexes, as immutable blobs."""

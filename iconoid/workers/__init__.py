@@ -1,0 +1,1 @@
+"""Processes that claim and run the tasks of jobs."""
