@@ -12,6 +12,7 @@ from iconoid.demo.canvas import Array
 
 LANDSCAPE, PORTRAIT = (640, 480), (480, 640)
 EYE_HEIGHT = 1.7  # metres
+MAX_SLANT = math.radians(57)  # past this, SIFT no longer links a wall to its head-on view
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +39,14 @@ class Camera:
         matrix: Array = self.lens @ (facade.plane - np.outer(self.eye, (0, 0, 1)))
         return matrix / float(matrix[2, 2])
 
+    def slant(self, facade: Facade) -> float:
+        """The angle from which it looks at the wall: 0 is head-on, and past a right angle is from behind."""
+        sight = (self.eye - facade.in_world().mean(axis=0)) * (1, 0, 1)
+        return float(np.arccos(sight @ facade.normal / np.linalg.norm(sight)))
+
     def sees(self, facade: Facade) -> bool:
         outline = facade.in_world()
-        if (self.eye - outline[0]) @ facade.normal <= 0 or ((outline - self.eye) @ self.lens[2]).min() <= 0:
+        if self.slant(facade) >= np.pi / 2 or ((outline - self.eye) @ self.lens[2]).min() <= 0:
             return False
         frame = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * self.size
         return cv2.intersectConvexConvex(self.project(outline).astype(np.float32), frame.astype(np.float32))[0] > 0
@@ -59,14 +65,14 @@ def frame_up(walls: Sequence[Facade], detail: str | None, site: Sequence[Facade]
         swing, fill = (0.5, rng.uniform(0.74, 1.12)) if len(walls) == 1 else (0.25, rng.uniform(0.86, 0.96))
         bearing = np.arctan2(facing[0], facing[2]) + rng.uniform(-swing, swing)
         camera = _aim(subject, bearing, rng.uniform(0.55, 0.85) if detail else fill, rng)
-        if [wall for wall in site if camera.sees(wall)] == list(walls):
+        if [wall for wall in site if camera.sees(wall)] == list(walls) and max(map(camera.slant, walls)) < MAX_SLANT:
             return camera
 
 
 def _aim(subject: Array, bearing: float, fill: float, rng: np.random.Generator) -> Camera:
     """Stand at `bearing` radians east of south from the subject, and zoom until it spans `fill` of the frame."""
     centre = (subject.min(axis=0) + subject.max(axis=0)) / 2
-    distance = max(np.ptp(subject, axis=0).max(), centre[1] * 1.5, 14) * rng.uniform(1.3, 2.1)
+    distance = max(math.hypot(*np.ptp(subject, axis=0)), centre[1] * 1.8, 16) * rng.uniform(1.05, 1.8)
     eye = np.array([centre[0] + distance * np.sin(bearing), EYE_HEIGHT, centre[2] + distance * np.cos(bearing)])
     forward = (centre - eye) / np.linalg.norm(centre - eye)
     right = np.cross(forward, (rng.normal(0, 0.02), 1, 0))

@@ -14,6 +14,7 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom, in pixels
 
 PIXELS_PER_METRE = 40
 SUBPIXEL_BITS = 3
+PAINTS = ((196, 48, 48), (226, 126, 44), (228, 186, 62), (52, 136, 84), (40, 146, 166), (44, 84, 176), (128, 68, 148))
 
 
 def rectangle(x: float, y: float, width: float, height: float) -> Array:
@@ -56,7 +57,7 @@ def shade(colour: Colour, factor: float) -> Colour:
 
 
 def bright(rng: np.random.Generator) -> Colour:
-    return [float(channel) for channel in rng.permutation(rng.uniform((20, 50, 160), (90, 200, 250)))]
+    return [channel + rng.uniform(-16, 16) for channel in PAINTS[rng.integers(len(PAINTS))]]
 
 
 def smooth_noise(rng: np.random.Generator, size: tuple[int, int], cells: int, octaves: int = 4) -> Array:

@@ -126,10 +126,14 @@ def draw_clutter(rng: np.random.Generator) -> Iterator[tuple[str, Array]]:
         c = Canvas(width, height, rng)
         c.fill(rectangle(0, -1, 18, 18), [channel / 2 + 110 for channel in bright(rng)])
         backdrop(c)
-        c.pixels = cv2.blur(c.pixels, (7, 7))
-        count = rng.integers(1, 8)
+        # Turned, stretched and blurred anew each time, or embeddings would group the photos by their backdrop.
+        warp = cv2.getRotationMatrix2D((240, 240), rng.uniform(0, 360), rng.uniform(0.6, 3))
+        warp[0] *= rng.uniform(0.5, 2)
+        turned = cv2.warpAffine(c.pixels, warp, c.size, borderMode=cv2.BORDER_REFLECT)
+        c.pixels = cv2.blur(turned, rng.integers(1, 30, 2).tolist())
+        count = rng.choice((1, 2, 3, 5, 9, 16))
         for _ in range(count):
-            size, tilt = rng.uniform(3, 5) / count**0.5, rng.normal(0, 0.3)
+            size, tilt = rng.uniform(3.5, 5.5) / count**0.45, rng.normal(0, 0.4)
             pose = ray(0, 0, [size * rng.uniform(0.8, 1.2), size], [tilt, tilt + np.pi / 2])
             place = rng.uniform((-0.38 * width, 0.2 * height), (0.38 * width, 0.8 * height))
             for shape, colour in SUBJECTS[subject](rng):

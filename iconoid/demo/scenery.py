@@ -21,7 +21,7 @@ class Light:
 NOON = Light((66, 128, 212), (186, 214, 238), (252, 252, 252), (1.06, 1.04, 1), (1, 1, 1))
 OVERCAST = Light((158, 166, 180), (214, 218, 222), (232, 232, 234), (0.84, 0.87, 0.92), (0.8, 0.83, 0.88))
 DUSK = Light((70, 76, 144), (252, 170, 104), (236, 150, 140), (1.02, 0.8, 0.66), (0.72, 0.56, 0.54))
-NIGHT = Light((8, 12, 34), (34, 42, 84), (46, 50, 76), (0.8, 0.66, 0.44), (0.26, 0.27, 0.38))  # walls are floodlit
+NIGHT = Light((8, 12, 34), (34, 42, 84), (46, 50, 76), (0.92, 0.8, 0.58), (0.26, 0.27, 0.38))  # walls are floodlit
 LIGHTS = (NOON, NOON, NOON, NOON, OVERCAST, OVERCAST, DUSK, DUSK, NIGHT)
 
 GROUNDS = ((172, 162, 146), (104, 140, 74), (140, 138, 140), (196, 176, 138))
@@ -31,7 +31,7 @@ SKINS = ((240, 200, 170), (204, 152, 112), (150, 100, 68), (98, 66, 48))
 
 def sky(size: tuple[int, int], light: Light, rng: np.random.Generator) -> Array:
     width, height = size[0] // 4, size[1] // 4
-    clear = np.linspace(light.zenith, light.horizon, height)[:, None] * rng.normal(1, 0.03, 3)
+    clear = np.linspace(light.zenith, light.horizon, height)[:, None] * rng.normal(1, 0.015, 3)
     streaks = smooth_noise(rng, (width * 2, height), 5)[:, :width, None]
     cover = np.clip(streaks * 0.5 + rng.uniform(-0.3, 0.3), 0, 0.9)
     return cv2.resize(np.clip(clear + (light.cloud - clear) * cover, 0, 255).astype(np.uint8), size)

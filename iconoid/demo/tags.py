@@ -26,11 +26,12 @@ def caption(
 ) -> Caption:
     """`place` is the camera's (x, z); `named` is whether the owner troubled to tag the subject."""
     year, month, day = rng.integers((2009, 1, 1), (2020, 13, 29))
+    others = [plot.name for plot in LANDMARKS if plot.name != subject]
     chances = {
         _any_case(TOWN_NAME, rng): 0.85,
         _any_case(subject, rng): float(named),
         (detail or "").lower(): 0.7,
-        LANDMARKS[rng.integers(len(LANDMARKS))].name.lower(): 0.06,
+        others[rng.integers(len(others))].lower(): 0.06,
         CAMERAS[OWNERS.index(owner) % len(CAMERAS)]: 0.35,
         str(year): 0.3,
         f"{year}-{month:02}-{day:02}": 0.1,
