@@ -4,6 +4,7 @@ import subprocess
 import sys
 import zlib
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -14,6 +15,7 @@ from iconoid import limits
 from iconoid.errors import TooLarge, UnreadablePicture
 from iconoid.vision.picture import decode, open_image
 
+pytestmark = pytest.mark.filterwarnings("ignore:::PIL.*")
 FORMATS = {
     "JPEG": "image/jpeg",
     "PNG": "image/png",
@@ -112,8 +114,7 @@ def test_gaps_in_a_float_picture_turn_black():
 
 @pytest.mark.parametrize("extension", [".png", ".tiff"])
 def test_sixteen_bit_colour_keeps_its_colours(extension):
-    import cv2  # Pillow cannot write these
-
+    # Pillow cannot write these.
     _, data = cv2.imencode(extension, np.asarray(quadrants())[..., ::-1].astype(np.uint16) * 257)
     assert difference(decode(data.tobytes(), WHOLE).pixels, quadrants()) < 1
 

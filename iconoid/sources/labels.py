@@ -1,0 +1,15 @@
+"""What one kind of embedded metadata holds, before it is cleaned and weighed against the other kinds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from iconoid.geo import Position
+
+
+@dataclass(frozen=True)
+class Labels:
+    titles: Sequence[str] = ()
+    captions: Sequence[str] = ()
+    keywords: Sequence[str] = ()
+    authors: Sequence[str] = ()
+    position: Position | None = None
