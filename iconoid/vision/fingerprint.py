@@ -1,0 +1,29 @@
+"""Digests of everything that stored features and comparisons depend on. Ones from other settings are made again."""
+
+import hashlib
+from functools import cache
+
+from iconoid.vision import features, tiles
+from iconoid.vision.matching import MatchOptions
+from iconoid.vision.model import NETWORK_VERSION
+from iconoid.vision.parameters import learned
+
+# Raise these when the code changes its results or its bytes.
+FEATURES_VERSION = 1
+MATCHING_VERSION = 1
+
+
+@cache
+def features_fingerprint() -> str:
+    counts = features.PATCH_COUNT, features.KEYPOINT_COUNT, features.KEYPOINT_AREA, features.MAX_ASPECT
+    tiling = tiles.WORKING_AREA, tiles.PANORAMA, tiles.TILE_ASPECT, tiles.MAX_TILES
+    projections = learned("patches").tobytes() + learned("keypoints").tobytes()
+    return _digest(repr((FEATURES_VERSION, NETWORK_VERSION, counts, tiling)).encode() + projections)
+
+
+def matching_fingerprint(options: MatchOptions) -> str:
+    return _digest(repr((MATCHING_VERSION, options)).encode())
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:12]

@@ -1,0 +1,1 @@
+"""Scripts that make the arrays in iconoid/vision/learned. CONTRIBUTING.md gives their order."""
