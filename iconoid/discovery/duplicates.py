@@ -1,0 +1,42 @@
+"""Finds copies and bursts, so that a picture counts once however often it was saved or shot."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from iconoid.discovery.graph import Array
+from iconoid.retrieval.shortlist import Shortlist
+from iconoid.vision.features import Floats, View
+from iconoid.vision.matching import MatchOptions, align_patches
+
+
+@dataclass(frozen=True)
+class DuplicateOptions:
+    cosine: float = 0.93
+    patch_strength: float = 100  # of 192; different visitors' photos from one spot stay under 80
+    batch: int = 32  # neighbours fetched at a time; the search widens while it finds copies
+
+
+def find_originals(
+    embeddings: Floats, view: Callable[[int], View], options: DuplicateOptions, matching: MatchOptions
+) -> Array:
+    """For each photo, the earliest one that it is a near-copy of, which may be itself."""
+    originals = np.arange(len(embeddings))
+    shortlist = Shortlist.of(embeddings)
+    for photo in np.flatnonzero(shortlist.search(embeddings, 2)[0][:, 1] >= options.cosine).tolist():
+        if originals[photo] != photo:
+            continue
+        patches, count, found = view(photo).patches(), options.batch, True
+        tried: set[int] = set()
+        while found:
+            cosines, rows = shortlist.search(embeddings[photo : photo + 1], count)
+            others = {other for other in rows[cosines >= options.cosine].tolist() if originals[other] == other > photo}
+            found = False
+            for other in others - tried:
+                alignment = align_patches(patches, view(other).patches(), matching)
+                if alignment and alignment.strength >= options.patch_strength:
+                    originals[other], found = photo, True
+            tried |= others
+            count *= 2
+    return originals

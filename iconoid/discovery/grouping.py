@@ -1,0 +1,75 @@
+"""Joins Iconoids into landmarks: two sides of one building belong together, two neighbours do not."""
+
+import heapq
+from collections import defaultdict
+
+import numpy as np
+
+from iconoid.discovery.graph import Array, MatchGraph
+from iconoid.discovery.options import DiscoveryOptions
+
+Link = tuple[int, int]  # two matched photos
+
+
+def group_iconoids(graph: MatchGraph, homes: Array, owners: Array, options: DiscoveryOptions) -> Array:
+    """`homes` gives each photo's nearest Iconoid, or -1. The result gives its group, named by one of the Iconoids.
+
+    Groups are joined, best linked first, when enough independent matches run between them: matches of which no two
+    share a photo, or an owner. However many photos match one wide view, that is one link.
+    """
+    members: dict[int, list[int]] = defaultdict(list)
+    for photo in np.flatnonzero(homes >= 0).tolist():
+        members[int(homes[photo])].append(photo)
+    owner: list[int] = owners.tolist()
+    people = {group: {owner[photo] for photo in photos} for group, photos in members.items()}
+    links: dict[int, dict[int, list[Link]]] = {group: {} for group in members}
+    crossing = graph.ends[homes[graph.ends[:, 0]] != homes[graph.ends[:, 1]]]
+    for link, (a, b) in zip(crossing.tolist(), homes[crossing].tolist(), strict=True):
+        links[b][a] = links[a].setdefault(b, [])
+        links[a][b].append(link)
+
+    def affinity(a: int, b: int) -> float:
+        """Independent links as a share of the smaller group, or 0 if they are too few."""
+        size = min(len(people[a]), len(people[b]))
+        if size >= options.min_owners:
+            count = _independent([(owner[i], owner[j]) for i, j in links[a][b]])
+        else:
+            size, count = min(len(members[a]), len(members[b])), _independent(links[a][b])
+        return count / size if count >= max(min(size, options.min_links), options.link_share * size) else 0.0
+
+    def entry(a: int, b: int) -> tuple[float, int, int, int]:
+        return -affinity(a, b), -len(links[a][b]), a, b
+
+    queue = sorted(entry(a, b) for a in links for b in links[a] if a < b)
+    while queue and queue[0][0] < 0:
+        queued = heapq.heappop(queue)
+        a, b = queued[2:]
+        if a not in links or b not in links:
+            continue
+        if (current := entry(a, b)) != queued:  # one of them has grown since
+            heapq.heappush(queue, current)
+            continue
+        a, b = (a, b) if len(members[a]) >= len(members[b]) else (b, a)
+        members[a] += members.pop(b)
+        people[a] |= people.pop(b)
+        for other, moved in links.pop(b).items():
+            del links[other][b]
+            if other != a:
+                links[other][a] = links[a].setdefault(other, [])
+                links[a][other] += moved
+                heapq.heappush(queue, entry(a, other))
+    groups = np.full(len(homes), -1)
+    for group, photos in members.items():
+        groups[photos] = group
+    return groups
+
+
+def _independent(links: list[Link]) -> int:
+    """The size of a greedy matching: links of which no two share an end."""
+    used: set[int] = set()
+    count = 0
+    for link in links:
+        if used.isdisjoint(link):
+            used.update(link)
+            count += 1
+    return count

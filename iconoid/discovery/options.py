@@ -1,0 +1,16 @@
+"""The thresholds of discovery, apart from its kernels: reading them must not cost the loading of a compiler."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class DiscoveryOptions:
+    # Iconoid Shift
+    bandwidth: float = 0.9  # a cluster holds the photos that overlap its centre by over 10%
+    basin: float = 0.5  # photos this near to an Iconoid would only lead back to it, so they are not used as seeds
+    max_candidates: int = 200  # a larger window's medoid is sought among a sample, so that its cost stays linear
+    # Grouping
+    min_links: int = 2  # one photo that shows two buildings must never join them
+    link_share: float = 0.3  # of the smaller group; popular neighbours gather a few shared photos in time
+    min_owners: int = 3  # groups with fewer are counted in photos, or one person's library could never be grouped
+    same_region: float = 0.4  # a photo shows a second landmark only where the two regions agree less than this
