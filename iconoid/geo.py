@@ -1,7 +1,10 @@
 """Positions on the Earth."""
 
-import math
+from collections.abc import Sequence
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from iconoid.errors import InvalidInput
 
@@ -26,9 +29,23 @@ def position_from(latitude: float | None, longitude: float | None) -> Position |
     return Position(latitude, longitude) if latitude or longitude else None
 
 
-def metres_between(a: Position, b: Position) -> float:
-    """The great-circle distance, by the haversine formula."""
-    north, east = math.radians(b.latitude - a.latitude), math.radians(b.longitude - a.longitude)
-    narrowing = math.cos(math.radians(a.latitude)) * math.cos(math.radians(b.latitude))
-    haversine = math.sin(north / 2) ** 2 + narrowing * math.sin(east / 2) ** 2
-    return 2 * EARTH_RADIUS * math.asin(min(1.0, math.sqrt(haversine)))
+def metres_between(a: ArrayLike, b: ArrayLike) -> NDArray[np.float64]:
+    """Great-circle distances between positions, or between (..., 2) arrays of them."""
+    chord = np.linalg.norm(_on_sphere(a) - _on_sphere(b), axis=-1)
+    return np.asarray(2 * EARTH_RADIUS * np.arcsin(np.minimum(chord / 2, 1)))
+
+
+def median_position(positions: Sequence[Position]) -> Position:
+    """The geometric median, by Weiszfeld's method. Strays do not move it, and neither does the date line."""
+    points = _on_sphere(positions)
+    centre = np.median(points, axis=0)
+    for _ in range(50):
+        centre = np.average(points, axis=0, weights=1 / (np.linalg.norm(points - centre, axis=1) + 1e-9))
+    x, y, z = centre
+    latitude, longitude = np.degrees([np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)]).round(6).tolist()
+    return Position(latitude, longitude)
+
+
+def _on_sphere(degrees: ArrayLike) -> NDArray[np.float64]:
+    latitude, longitude = np.moveaxis(np.radians(np.asarray(degrees, float)), -1, 0)
+    return np.stack([np.cos(latitude) * np.cos(longitude), np.cos(latitude) * np.sin(longitude), np.sin(latitude)], -1)

@@ -1,0 +1,95 @@
+"""The landmarks that one view might show, each with the evidence gathered for it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from iconoid.recognition.index import Index
+from iconoid.vision.boxes import Box, inside, moved, padded
+from iconoid.vision.features import View
+from iconoid.vision.matching import Alignment, MatchOptions, align_keypoints, align_patches
+
+_MARGIN = 0.05  # around a reference's region, which is only as wide as its matches
+
+
+@dataclass(frozen=True)
+class CandidateOptions:
+    search: int = 48  # references fetched
+    per_landmark: int = 4  # compared; a popular landmark must not crowd out its neighbour in the photo
+    compared: int = 16
+
+
+@dataclass
+class Comparison:
+    """The query against one reference. Alignments run from the reference to the query."""
+
+    view: View
+    region: Box
+    cosine: float
+    coarse: Alignment | None = None
+    exact: Alignment | None = None
+
+    def within_region(self, found: Alignment | None) -> Alignment | None:
+        """Inliers elsewhere in the reference are on something else, and do not speak for this landmark."""
+        if found is None or (keep := inside(found.first, padded(self.region, _MARGIN))).sum() < 4:
+            return None
+        return Alignment(found.homography, found.first[keep], found.second[keep], found.weights[keep])
+
+
+@dataclass
+class Candidate:
+    landmark: int
+    rival: float = 0.0  # the best cosine of any other landmark
+    comparisons: list[Comparison] = field(default_factory=list)  # by falling cosine
+    verified: bool = False  # whether keypoints were compared
+
+    def verify(self, query: View, options: MatchOptions) -> None:
+        for each in self.comparisons:
+            each.exact = each.within_region(align_keypoints(each.view.keypoints(), query.keypoints(), options))
+        self.verified = True
+
+    def box(self, frame: Box) -> Box:
+        """The references' regions carried into the query: their median, or the whole frame if nothing aligned."""
+        found = [(a, each.region) for each in self.comparisons for a in (each.exact, each.coarse) if a]
+        if not found:
+            return frame
+        best = max(alignment.strength for alignment, _ in found)
+        boxes = [moved(region, _affine(a)) for a, region in found if a.strength >= best / 2]
+        return np.asarray(np.median(boxes, axis=0))
+
+
+def find_candidates(
+    query: View,
+    index: Index,
+    view: Callable[[int], View],
+    allowed: NDArray[np.bool_] | None,
+    options: CandidateOptions,
+    matching: MatchOptions,
+) -> list[Candidate]:
+    """Shortlist by embedding and compare by patch geometry, which together cost little beside the model."""
+    cosines, rows = index.shortlist.search(query.embedding[None], options.search, allowed)
+    candidates: dict[int, Candidate] = {}
+    compared = 0
+    for cosine, (number, landmark, region) in zip(
+        cosines[rows >= 0].tolist(), index.references[rows[rows >= 0]].tolist(), strict=True
+    ):
+        candidate = candidates.setdefault(landmark, Candidate(landmark))
+        if len(candidate.comparisons) < options.per_landmark:
+            each = Comparison(view(number), region, cosine)
+            each.coarse = each.within_region(align_patches(each.view.patches(), query.patches(), matching))
+            candidate.comparisons.append(each)
+            if (compared := compared + 1) == options.compared:
+                break
+    found = list(candidates.values())
+    for candidate in found:
+        others = (other.comparisons[0].cosine for other in found if other is not candidate)
+        candidate.rival = next(others, 0.0)
+    return found
+
+
+def _affine(found: Alignment) -> NDArray[np.float64]:
+    """Unlike a homography from a few inliers, an affine fit stays sane outside them."""
+    points = np.column_stack([found.first, np.ones(len(found.first))])
+    return np.asarray(np.linalg.lstsq(points, found.second, rcond=None)[0].T)
