@@ -12,6 +12,7 @@ class Entry:
     id: str | None  # the user's own, which only a manifest gives
     metadata: Metadata  # from the source, not from the file
     read: Callable[[], bytes]  # thread-safe while the source is open; raises an IconoidError that names the cause
+    stated: frozenset[str] | None = None  # the fields that a manifest or a form has, empty or not; None for a folder
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from iconoid.sources.delimited import read_delimited
 from iconoid.sources.disk import read_file
 from iconoid.sources.entry import Entry, Refusal
 from iconoid.sources.json_lines import read_json_lines
-from iconoid.sources.metadata import invalid_field, is_blank, parse_fields
+from iconoid.sources.metadata import invalid_field, is_blank, parse_fields, stated_fields
 from iconoid.sources.text import UNSTORABLE, printable
 
 ROW_READERS: dict[str, Callable[[Sequence[str]], Iterator[Row]]] = {
@@ -43,7 +43,7 @@ def list_manifest(path: Path) -> list[Entry | Refusal]:
             user_id, metadata = parse_fields(row.fields)
             if user_id is not None and (first := lines_by_id.setdefault(user_id, row.line)) != row.line:
                 raise invalid_field("id", user_id, f"is already used on line {first}")
-            items.append(Entry(origin, user_id, metadata, read))
+            items.append(Entry(origin, user_id, metadata, read, stated_fields(row.fields)))
         except InvalidInput as error:
             items.append(Refusal(origin, str(error)))
     return items

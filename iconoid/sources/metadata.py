@@ -60,6 +60,11 @@ def parse_fields(fields: Mapping[str, object]) -> tuple[str | None, Metadata]:
     )
 
 
+def stated_fields(fields: Mapping[str, object]) -> frozenset[str]:
+    """The attributes of Metadata that these fields speak of. One that is there but empty clears an earlier value."""
+    return frozenset({"position" if name == "latitude" else name for name in fields} & Metadata.__annotations__.keys())
+
+
 def is_blank(value: object) -> bool:
     return value is None or (isinstance(value, str | float) and str(value).strip() in _BLANKS)
 

@@ -1,0 +1,40 @@
+"""Collections, and the counters that say when one has changed."""
+
+import re
+import time
+
+from sqlalchemy import Connection, select, update
+
+from iconoid.catalog.database import Record, insert_new
+from iconoid.catalog.tables import collections
+from iconoid.errors import InvalidInput, NotFound
+
+DEFAULT = "default"
+ID_PATTERN = "[a-z0-9][a-z0-9_-]{0,62}"  # it is also a folder's name, on disks that ignore letter case
+
+
+def ensure_collection(connection: Connection, collection: str) -> None:
+    if not re.fullmatch(ID_PATTERN, collection):
+        raise InvalidInput(f"{collection!r} cannot name a collection: use up to 63 lower-case letters, digits, - and _")
+    row = {"id": collection, "revision": 0, "photos_revision": 0, "created": time.time()}
+    insert_new(connection, collections, [row])
+
+
+def get_collection(connection: Connection, collection: str) -> Record:
+    if row := connection.execute(select(collections).where(collections.c.id == collection)).first():
+        return row
+    raise NotFound(f"there is no collection {collection!r}")
+
+
+def list_collections(connection: Connection) -> list[Record]:
+    return list(connection.execute(select(collections).order_by(collections.c.id)))
+
+
+def note_new_answers(connection: Connection, collection: str, **changes: str) -> None:
+    changed = update(collections).where(collections.c.id == collection)
+    connection.execute(changed.values(revision=collections.c.revision + 1, **changes))
+
+
+def note_new_photos(connection: Connection, collection: str) -> None:
+    changed = update(collections).where(collections.c.id == collection)
+    connection.execute(changed.values(photos_revision=collections.c.photos_revision + 1))

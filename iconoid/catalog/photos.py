@@ -1,0 +1,57 @@
+"""Photos."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Select, func, insert, select, update
+
+from iconoid.catalog.database import Record, batches
+from iconoid.catalog.tables import photos, views
+from iconoid.geo import Position
+
+
+def photos_of(collection: str, added_by: str | None = None) -> Select[Any]:
+    """All of a collection's photos, or those that one key added."""
+    query = select(photos).where(photos.c.collection == collection)
+    return query.where(photos.c.added_by == added_by) if added_by else query
+
+
+def find_photo(connection: Connection, among: Select[Any], **values: str) -> Record | None:
+    # Without ORDER BY, which would tempt SQLite to walk the whole collection by number.
+    return min(connection.execute(among.filter_by(**values)), key=lambda row: row.number, default=None)
+
+
+def photos_by_number(connection: Connection, numbers: Sequence[int]) -> dict[int, Record]:
+    queries = (select(photos).where(photos.c.number.in_(batch)) for batch in batches(numbers))
+    return {row.number: row for query in queries for row in connection.execute(query)}
+
+
+def public_photos(connection: Connection, collection: str) -> Sequence[Record]:
+    """What a build may use, in an order that depends on the pictures alone."""
+    query = photos_of(collection).where(~photos.c.private)
+    return connection.execute(query.order_by(photos.c.picture, photos.c.id)).all()
+
+
+def count_without_features(connection: Connection, collection: str, fingerprint: str) -> int:
+    """Photos whose stored file could not be read, or that arrived after the features were made."""
+    made = select(views.c.picture).where(views.c.collection == collection, views.c.fingerprint == fingerprint)
+    lacking = photos_of(collection).where(~photos.c.private, photos.c.picture.not_in(made))
+    return connection.execute(select(func.count()).select_from(lacking.subquery())).scalar_one()
+
+
+def insert_photo(connection: Connection, values: dict[str, Any]) -> Record:
+    return connection.execute(insert(photos).returning(photos), {**values, "created": time.time()}).one()
+
+
+def update_photo(connection: Connection, number: int, values: dict[str, Any]) -> Record:
+    return connection.execute(update(photos).where(photos.c.number == number).values(values).returning(photos)).one()
+
+
+def owner_of(photo: Record) -> str | None:
+    """One person, however their cameras capitalise the name."""
+    return photo.owner.casefold() if photo.owner else None
+
+
+def position_of(row: Record) -> Position | None:
+    return None if row.latitude is None else Position(row.latitude, row.longitude)

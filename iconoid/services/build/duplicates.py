@@ -1,0 +1,48 @@
+"""Fixes which photos the build holds, and collapses copies and bursts into one node each."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from iconoid.catalog.features import stored_views
+from iconoid.catalog.photos import owner_of, public_photos
+from iconoid.discovery.duplicates import DuplicateOptions, find_originals
+from iconoid.services.build.state import NODES, PHOTO_TILE, Nodes, save
+from iconoid.services.feature_store import FeatureStore
+from iconoid.services.stages import Assignment, Result
+from iconoid.vision.fingerprint import features_fingerprint
+from iconoid.vision.matching import MatchOptions
+from iconoid.vision.tiles import tiles_of
+
+
+def collapse_duplicates(assignment: Assignment) -> Result:
+    with assignment.installation.database.read() as connection:
+        photos = public_photos(connection, assignment.collection)
+        stored = stored_views(connection, assignment.collection, features_fingerprint())
+    first_photo = {photo.picture: photo for photo in reversed(photos)}
+    views = [view for view in stored if view.picture in first_photo]  # in the order of their pictures' digests
+    numbers = [view.number for view in views]
+    store = FeatureStore(assignment.installation, numbers)
+    aspects, embeddings = store.heads(numbers)
+    originals = find_originals(embeddings, lambda row: store.view(numbers[row]), DuplicateOptions(), MatchOptions())
+    kept, node_of = np.unique(originals, return_inverse=True)
+
+    nodes_of: dict[str, list[int]] = defaultdict(list)
+    for view, node in zip(views, node_of.tolist(), strict=True):
+        nodes_of[view.picture].append(node)
+    tiles = [
+        (photo.number, node, tile.box)
+        for photo in photos
+        for node, tile in zip(nodes_of[photo.picture], tiles_of(photo.width, photo.height), strict=False)
+    ]
+    pictures = [views[row].picture for row in kept]
+    nodes = Nodes(
+        np.array(numbers, np.int64)[kept],
+        aspects[kept],
+        embeddings[kept],
+        np.unique(pictures, return_inverse=True)[1],
+        np.unique([owner_of(first_photo[picture]) or picture for picture in pictures], return_inverse=True)[1],
+        np.array(tiles, PHOTO_TILE),
+    )
+    save(assignment, NODES, nodes.to_bytes())
+    return Result()

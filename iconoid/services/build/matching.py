@@ -1,0 +1,68 @@
+"""Compares pairs of nodes in two rounds: nearest neighbours, then links between groups."""
+
+import io
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from iconoid.catalog import tables
+from iconoid.catalog.database import batches, insert_new
+from iconoid.catalog.features import stored_evidence
+from iconoid.catalog.jobs import Work
+from iconoid.discovery.graph import GraphOptions, is_coarse, is_exact
+from iconoid.retrieval.pairs import PairOptions, Pairs, link_pairs, neighbour_pairs
+from iconoid.services.build.state import PAIRS, Nodes, load, load_nodes, options_of, save
+from iconoid.services.feature_store import FeatureStore
+from iconoid.services.stages import Assignment, Result
+from iconoid.vision.evidence import EVIDENCE, compare
+from iconoid.vision.fingerprint import matching_fingerprint
+from iconoid.vision.matching import MatchOptions
+
+PAIRS_A_TASK = 400  # about a second
+_OPTIONS = MatchOptions()
+
+
+def plan_neighbours(assignment: Assignment) -> Result:
+    nodes = load_nodes(assignment)
+    pairs = neighbour_pairs(nodes.embeddings, PairOptions(neighbours=options_of(assignment).neighbours))
+    return _plan(assignment, nodes, pairs, round_number=0)
+
+
+def plan_links(assignment: Assignment) -> Result:
+    nodes = load_nodes(assignment)
+    tried, evidence = compared_pairs(assignment, nodes, rounds=1)
+    matched = tried[is_exact(evidence, GraphOptions()) | is_coarse(evidence, GraphOptions())]
+    return _plan(assignment, nodes, link_pairs(nodes.embeddings, tried, matched, PairOptions()), round_number=1)
+
+
+def compare_pairs(assignment: Assignment) -> Result:
+    store = FeatureStore(assignment.installation, sorted({view for pair in assignment.work for view in pair}))
+    common = {"collection": assignment.collection, "fingerprint": matching_fingerprint(_OPTIONS)}
+    rows = [
+        common | {"first": a, "second": b, "evidence": compare(store.view(a), store.view(b), _OPTIONS).tobytes()}
+        for a, b in assignment.work
+    ]
+    return Result(record=lambda connection: insert_new(connection, tables.pairs, rows))
+
+
+def compared_pairs(assignment: Assignment, nodes: Nodes, rounds: int = len(PAIRS)) -> tuple[Pairs, NDArray[Any]]:
+    """This build's pairs and their evidence. Those that only earlier builds tried stay out: history plays no part."""
+    pairs = np.concatenate([np.load(io.BytesIO(load(assignment, name))) for name in PAIRS[:rounds]])
+    stored = _stored(assignment)
+    return pairs, np.frombuffer(b"".join(stored[a, b] for a, b in nodes.views[pairs].tolist()), EVIDENCE)
+
+
+def _plan(assignment: Assignment, nodes: Nodes, pairs: Pairs, round_number: int) -> Result:
+    pairs = pairs[nodes.pictures[pairs[:, 0]] != nodes.pictures[pairs[:, 1]]]  # a panorama's tiles overlap anyway
+    file = io.BytesIO()
+    np.save(file, pairs)
+    save(assignment, PAIRS[round_number], file.getvalue())
+    stored = _stored(assignment)
+    wanted = [(a, b) for a, b in nodes.views[pairs].tolist() if (a, b) not in stored]
+    return Result([Work(batch, len(batch)) for batch in batches(wanted, PAIRS_A_TASK)])
+
+
+def _stored(assignment: Assignment) -> dict[tuple[int, int], bytes]:
+    with assignment.installation.database.read() as connection:
+        return stored_evidence(connection, assignment.collection, matching_fingerprint(_OPTIONS))

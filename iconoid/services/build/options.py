@@ -1,0 +1,34 @@
+"""The options of a build that users may set."""
+
+from collections.abc import Mapping
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from iconoid.discovery.options import DiscoveryOptions
+from iconoid.errors import InvalidInput
+from iconoid.retrieval.pairs import PairOptions
+
+
+class BuildOptions(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    bandwidth: float = Field(
+        DiscoveryOptions.bandwidth,
+        gt=0,
+        lt=1,
+        description="A cluster holds the photos nearer to its Iconoid than this.",
+    )
+    min_photos: int = Field(2, ge=2, le=1_000_000, description="Different pictures that a landmark needs.")
+    neighbours: int = Field(
+        PairOptions.neighbours, ge=1, le=100, description="Nearest photos that each photo is compared with."
+    )
+
+
+def parse_options(values: Mapping[str, object]) -> BuildOptions:
+    try:
+        return BuildOptions.model_validate(values)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        known = f"there is no such option; there are {', '.join(BuildOptions.model_fields)}"
+        cause = known if problem["type"] == "extra_forbidden" else problem["msg"]
+        raise InvalidInput(f"option {problem['loc'][0]!r}: {cause}") from None

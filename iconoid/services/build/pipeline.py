@@ -1,0 +1,62 @@
+"""A build's stages, in order, and how one is started."""
+
+from sqlalchemy import Connection
+
+from iconoid.catalog.builds import builds_of, get_build, insert_build
+from iconoid.catalog.collections import get_collection
+from iconoid.catalog.database import Record, page_of
+from iconoid.catalog.jobs import ACTIVE, get_job, insert_job
+from iconoid.catalog.photos import photos_of
+from iconoid.errors import InvalidInput
+from iconoid.services.build.discovery import discover
+from iconoid.services.build.duplicates import collapse_duplicates
+from iconoid.services.build.features import make_features, plan_features
+from iconoid.services.build.matching import compare_pairs, plan_links, plan_neighbours
+from iconoid.services.build.names import name_and_record
+from iconoid.services.build.options import BuildOptions
+from iconoid.services.build.publishing import index_and_publish
+from iconoid.services.installation import Installation
+from iconoid.services.stages import Stage
+from iconoid.vision.fingerprint import features_fingerprint
+
+STAGES = {
+    "features": Stage(plan_features, make_features),
+    "duplicates": Stage(collapse_duplicates),
+    "matching": Stage(plan_neighbours, compare_pairs),
+    "linking": Stage(plan_links, compare_pairs),
+    "landmarks": Stage(discover),
+    "names": Stage(name_and_record),
+    "index": Stage(index_and_publish),
+}
+
+
+def start_build(installation: Installation, collection: str, options: BuildOptions) -> Record:
+    """The job. If an unfinished one has the same photos and options, as after an interruption, it is that one."""
+    with installation.database.write() as connection:
+        inputs = _inputs(connection, collection, options)
+        if not page_of(connection, photos_of(collection), None, 1).rows:
+            raise InvalidInput(f"the collection {collection!r} has no photos: `iconoid import` or POST /v1/photos")
+        for latest in page_of(connection, builds_of(collection), None, 1, newest=True).rows:
+            if latest.status in ACTIVE and _made_from(latest, inputs):
+                return get_job(connection, collection, latest.job)
+        build = insert_build(connection, collection, inputs)
+        return get_job(connection, collection, insert_job(connection, collection, "build", build, next(iter(STAGES))))
+
+
+def options_to_refresh(installation: Installation, collection: str) -> BuildOptions | None:
+    """None if the published build is up to date; else the options to build with, which are its own if there is one."""
+    with installation.database.read() as connection:
+        if not (published := get_collection(connection, collection).published):
+            return BuildOptions()
+        build = get_build(connection, collection, published)
+        options = BuildOptions(**build.options)
+        return None if _made_from(build, _inputs(connection, collection, options)) else options
+
+
+def _inputs(connection: Connection, collection: str, options: BuildOptions) -> dict[str, object]:
+    revision = get_collection(connection, collection).photos_revision
+    return {"options": options.model_dump(), "fingerprint": features_fingerprint(), "photos_revision": revision}
+
+
+def _made_from(build: Record, inputs: dict[str, object]) -> bool:
+    return all(getattr(build, name) == value for name, value in inputs.items())

@@ -1,0 +1,72 @@
+"""What one stage of a build leaves for the next."""
+
+import io
+import json
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from iconoid.catalog.builds import get_build
+from iconoid.services.build.options import BuildOptions
+from iconoid.services.stages import Assignment
+from iconoid.storage import layout
+
+NODES, DISCOVERED, INDEX = "nodes.npz", "discovered.json", "index.npz"
+PAIRS = ("neighbours.npy", "links.npy")  # by round
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """The views that a build works on, with copies collapsed, and the photos that each stands for."""
+
+    views: NDArray[np.int64]  # (nodes,) view numbers
+    aspects: NDArray[np.float32]
+    embeddings: NDArray[np.float32]
+    pictures: NDArray[np.int64]  # equal for the tiles of one panorama
+    owners: NDArray[np.int64]
+    photos: NDArray[Any]  # one PHOTO_TILE for each tile of each photo
+
+    def to_bytes(self) -> bytes:
+        file = io.BytesIO()
+        np.savez(file, **{field.name: getattr(self, field.name) for field in fields(self)})
+        return file.getvalue()
+
+
+PHOTO_TILE = np.dtype([("photo", "<i8"), ("node", "<i8"), ("box", "<f4", 4)])
+
+
+class Discovered(NamedTuple):
+    """A landmark, in node numbers."""
+
+    clusters: list[list[int]]  # each with its Iconoid first
+    members: list[tuple[int, list[float], float]]  # node, region, overlap
+
+
+def options_of(assignment: Assignment) -> BuildOptions:
+    with assignment.installation.database.read() as connection:
+        return BuildOptions(**get_build(connection, assignment.collection, assignment.subject).options)
+
+
+def save(assignment: Assignment, name: str, data: bytes) -> None:
+    """The first result stands: a slow twin of a task must not change what later stages have read."""
+    if not assignment.installation.storage.exists(key := key_of(assignment, name)):
+        assignment.installation.storage.put(key, data)
+
+
+def load(assignment: Assignment, name: str) -> bytes:
+    return assignment.installation.storage.get(key_of(assignment, name))
+
+
+def load_nodes(assignment: Assignment) -> Nodes:
+    with np.load(io.BytesIO(load(assignment, NODES))) as arrays:
+        return Nodes(**arrays)
+
+
+def load_discovered(assignment: Assignment) -> list[Discovered]:
+    return [Discovered(*landmark) for landmark in json.loads(load(assignment, DISCOVERED))]
+
+
+def key_of(assignment: Assignment, name: str) -> str:
+    return layout.build_file(assignment.collection, assignment.subject, name)

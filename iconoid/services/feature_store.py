@@ -1,0 +1,32 @@
+"""Reads stored features by view number."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from iconoid.catalog.features import views_by_number
+from iconoid.services.installation import Installation
+from iconoid.vision.features import Floats
+from iconoid.vision.model import WIDTH
+from iconoid.vision.packing import HEAD_BYTES, PackedView
+
+
+class FeatureStore:
+    """Holds only where the views lie. The operating system keeps the shards that are read often in memory."""
+
+    def __init__(self, installation: Installation, numbers: Sequence[int]) -> None:
+        self._storage = installation.storage
+        with installation.database.read() as connection:
+            rows = views_by_number(connection, numbers)
+        self._places = {row.number: (row.shard, row.offset, row.length) for row in rows}
+
+    def view(self, number: int) -> PackedView:
+        return PackedView(self._storage.get(*self._places[number]))
+
+    def heads(self, numbers: Sequence[int]) -> tuple[Floats, Floats]:
+        """Aspects and embeddings, without reading the rest."""
+        aspects, embeddings = np.empty(len(numbers), np.float32), np.empty((len(numbers), WIDTH), np.float32)
+        for row, number in enumerate(numbers):
+            head = PackedView(self._storage.get(*self._places[number][:2], HEAD_BYTES))
+            aspects[row], embeddings[row] = head.aspect, head.embedding
+        return aspects, embeddings

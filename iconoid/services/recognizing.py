@@ -1,0 +1,87 @@
+"""Answers queries from each collection's published build. Query photos are never stored."""
+
+import threading
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from iconoid.catalog.builds import get_build
+from iconoid.catalog.landmarks import Catalog, Landmark
+from iconoid.errors import NotBuilt
+from iconoid.geo import Position
+from iconoid.recognition.index import Index
+from iconoid.recognition.proximity import ProximityOptions, proximity_odds
+from iconoid.recognition.recognizer import RecognitionOptions, Recognizer
+from iconoid.services.build.state import INDEX
+from iconoid.services.feature_store import FeatureStore
+from iconoid.services.installation import Installation
+from iconoid.services.landmarks import Catalogs
+from iconoid.storage import layout
+from iconoid.vision.boxes import Box
+from iconoid.vision.fingerprint import features_fingerprint
+from iconoid.vision.picture import decode
+from iconoid.vision.tiles import WORKING_AREA
+
+
+class Answer(NamedTuple):
+    landmark: Landmark
+    score: float
+    box: Box  # as shares of the picture's sides
+
+
+class Answers(NamedTuple):
+    build: str
+    size: tuple[int, int]  # of the upright picture
+    found: list[Answer]
+
+
+class _Loaded(NamedTuple):
+    build: str
+    recognizer: Recognizer
+    positions: NDArray[np.float64]  # (landmarks, 2), NaN where there is none
+    radii: NDArray[np.float64]
+
+
+class Recognition:
+    """Safe to share between threads. A query in flight finishes on the build that it began with."""
+
+    def __init__(self, installation: Installation, catalogs: Catalogs) -> None:
+        self._installation, self._catalogs = installation, catalogs
+        self._loaded: dict[str, _Loaded] = {}
+        self._loading: dict[str, threading.Lock] = defaultdict(threading.Lock)
+
+    def recognize(self, collection: str, data: bytes, position: Position | None = None, accuracy: float = 0) -> Answers:
+        picture = decode(data, WORKING_AREA)
+        catalog, loaded = self.prepare(collection)
+        prior = position and proximity_odds(loaded.positions, loaded.radii, position, accuracy, ProximityOptions())
+        sightings = loaded.recognizer.recognize(picture.pixels, prior=prior)
+        found = [Answer(catalog.landmarks[each.landmark], each.score, each.box) for each in sightings]
+        return Answers(catalog.build, (picture.width, picture.height), found)
+
+    def prepare(self, collection: str) -> tuple[Catalog, _Loaded]:
+        """Load the model and the published index, unless they are loaded."""
+        catalog = self._catalogs.current(collection)
+        with self._loading[collection]:
+            loaded = self._loaded.get(collection)
+            if not loaded or loaded.build != catalog.build:
+                loaded = self._loaded[collection] = self._load(collection, catalog)
+        return catalog, loaded
+
+    def _load(self, collection: str, catalog: Catalog) -> _Loaded:
+        index, store = open_index(self._installation, collection, catalog.build)
+        recognizer = Recognizer(self._installation.model(), index, store.view, RecognitionOptions())
+        positions = np.array([landmark.position or (np.nan, np.nan) for landmark in catalog.landmarks]).reshape(-1, 2)
+        return _Loaded(catalog.build, recognizer, positions, np.array([each.radius for each in catalog.landmarks]))
+
+
+def open_index(installation: Installation, collection: str, build: str) -> tuple[Index, FeatureStore]:
+    key = layout.build_file(collection, build, INDEX)
+    with installation.database.read() as connection:
+        usable = get_build(connection, collection, build).fingerprint == features_fingerprint()
+    if not usable or not installation.storage.exists(key):
+        cause = "is missing" if usable else "was made by another version"
+        raise NotBuilt(f"the index of the collection {collection!r} {cause}: run `iconoid build` or POST /v1/builds")
+    index = Index.from_bytes(installation.storage.get(key))
+    return index, FeatureStore(installation, np.unique(index.references["view"]).tolist())

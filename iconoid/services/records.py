@@ -1,0 +1,71 @@
+"""Looks up collections, photos, builds and jobs."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sqlalchemy import Select
+
+from iconoid.catalog import builds, collections, jobs, photos
+from iconoid.catalog.database import Page, Record, page_of
+from iconoid.errors import NotFound
+from iconoid.services.installation import Installation
+from iconoid.storage import layout
+
+
+def list_collections(installation: Installation) -> list[Record]:
+    with installation.database.read() as connection:
+        return collections.list_collections(connection)
+
+
+def create_collection(installation: Installation, collection: str) -> Record:
+    with installation.database.write() as connection:
+        collections.ensure_collection(connection, collection)
+        return collections.get_collection(connection, collection)
+
+
+class Records:
+    """Of one collection. With `added_by`, only the photos that this key added exist."""
+
+    def __init__(self, installation: Installation, collection: str, added_by: str | None = None) -> None:
+        self._installation, self._collection = installation, collection
+        self._photos = photos.photos_of(collection, added_by)
+
+    def photos(self, after: int | None, limit: int) -> Page:
+        return self._page(self._photos, after, limit, newest=False)
+
+    def builds(self, after: int | None, limit: int) -> Page:
+        return self._page(builds.builds_of(self._collection), after, limit, newest=True)
+
+    def jobs(self, after: int | None, limit: int) -> Page:
+        return self._page(jobs.jobs_of(self._collection), after, limit, newest=True)
+
+    def photo(self, photo: str) -> Record:
+        with self._installation.database.read() as connection:
+            if row := photos.find_photo(connection, self._photos, id=photo):
+                return row
+        raise NotFound(f"there is no photo {photo!r} in the collection {self._collection!r}")
+
+    def build(self, build: str) -> Record:
+        with self._installation.database.read() as connection:
+            return builds.get_build(connection, self._collection, build)
+
+    def job(self, job: str) -> Record:
+        with self._installation.database.read() as connection:
+            return jobs.get_job(connection, self._collection, job)
+
+    def original(self, photo: Record) -> bytes:
+        return self._blob(layout.original, photo.sha256)
+
+    def thumbnail(self, photo: Record) -> bytes:
+        return self._blob(layout.thumbnail, photo.picture)
+
+    def _blob(self, key: Callable[[str, str], str], digest: str) -> bytes:
+        try:
+            return self._installation.storage.get(key(self._collection, digest))
+        except FileNotFoundError:
+            raise NotFound("the photo's file is missing from storage: import it again") from None
+
+    def _page(self, query: Select[Any], after: int | None, limit: int, newest: bool) -> Page:
+        with self._installation.database.read() as connection:
+            collections.get_collection(connection, self._collection)
+            return page_of(connection, query, after, limit, newest)

@@ -1,0 +1,31 @@
+"""What a stage of a job is. It knows nothing of who runs it: a local process, or a worker behind a broker."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection
+
+from iconoid.catalog.jobs import Work
+from iconoid.services.installation import Installation
+
+
+class Assignment(NamedTuple):
+    installation: Installation
+    collection: str
+    subject: str  # of the job, such as a build's id
+    work: Any  # a Work's payload, or None when the stage begins
+
+
+@dataclass(frozen=True)
+class Result:
+    """A task may run twice. It leaves SQL to `record`, which runs once, in the transaction that finishes it."""
+
+    more: Sequence[Work] = ()
+    record: Callable[[Connection], None] = lambda _: None
+
+
+@dataclass(frozen=True)
+class Stage:
+    begin: Callable[[Assignment], Result]
+    work: Callable[[Assignment], Result] | None = None  # runs each Work that `begin` hands out
