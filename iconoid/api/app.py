@@ -1,0 +1,49 @@
+"""Puts the API together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from importlib.metadata import version
+
+from anyio import CapacityLimiter
+from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
+
+from iconoid.api.problems import answer_errors
+from iconoid.api.routes import builds, collections, health, jobs, keys, landmarks, photos, recognize
+from iconoid.catalog.collections import DEFAULT
+from iconoid.errors import NotBuilt
+from iconoid.services.installation import Installation
+from iconoid.services.landmarks import Catalogs
+from iconoid.services.recognizing import Recognition
+
+DESCRIPTION = """\
+Discovers the landmarks in your photos, names them from the photos' own tags, and recognises them in new photos.
+
+Every route under `/v1` needs a key, sent as `Authorization: Bearer KEY`; its `x-scopes` lists the scopes that may \
+call it. Errors follow RFC 9457."""
+
+
+def create_app(installation: Installation) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        app.state.installation = installation
+        app.state.catalogs = Catalogs(installation)
+        app.state.recognition = Recognition(installation, app.state.catalogs)
+        app.state.cores = CapacityLimiter(installation.settings.cores)
+        with suppress(NotBuilt):  # so that the first query is as quick as the rest
+            app.state.recognition.prepare(DEFAULT)
+        yield
+
+    app = FastAPIOffline(
+        title="Iconoid",
+        description=DESCRIPTION,
+        version=version("iconoid"),
+        redoc_url=None,
+        lifespan=lifespan,
+        generate_unique_id_function=lambda route: route.name,  # so a route's function name is part of the contract
+        swagger_ui_parameters={"validatorUrl": None},  # or the page would call swagger.io
+    )
+    answer_errors(app)
+    for resource in (recognize, photos, builds, jobs, landmarks, keys, collections, health):
+        app.include_router(resource.router)
+    return app

@@ -1,0 +1,18 @@
+from iconoid.api.guard import guarded_router
+from iconoid.api.parameters import Paging, VisibleRecords
+from iconoid.api.schemas import Job, Listing, listing
+
+router = guarded_router("jobs")
+
+
+@router.get("")
+def list_jobs(records: VisibleRecords, paging: Paging) -> Listing[Job]:
+    """Newest first."""
+    page = records.jobs(*paging)
+    return listing([Job.of(row) for row in page.rows], page)
+
+
+@router.get("/{id}")
+def get_job(id: str, records: VisibleRecords) -> Job:
+    """Poll it until its status is `succeeded` or `failed`."""
+    return Job.of(records.job(id))

@@ -1,0 +1,29 @@
+"""iconoid keys"""
+
+from argparse import Namespace
+
+from iconoid.api.schemas import Key, listing
+from iconoid.cli.terminal import print_table, remark
+from iconoid.services import keys
+from iconoid.services.installation import Installation
+from iconoid.settings import Settings
+
+
+def create(settings: Settings, arguments: Namespace) -> None:
+    row, secret = keys.create_key(Installation.open(settings), arguments.scope, arguments.name)
+    remark(f"Created {row.id}. Its secret is shown only this once:")
+    print(secret)
+
+
+def list_keys(settings: Settings, arguments: Namespace) -> None:
+    found = [Key.model_validate(row) for row in keys.list_keys(Installation.open(settings))]
+    if arguments.json:
+        print(listing(found).model_dump_json())
+    else:
+        rows = ((key.id, key.scope, key.name, key.created.date(), key.revoked and key.revoked.date()) for key in found)
+        print_table(["id", "scope", "name", "created", "revoked"], rows)
+
+
+def revoke(settings: Settings, arguments: Namespace) -> None:
+    keys.revoke_key(Installation.open(settings), arguments.id)
+    remark(f"Revoked {arguments.id}.")

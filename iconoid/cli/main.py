@@ -1,0 +1,30 @@
+"""Runs one command, and turns its errors into messages and exit codes."""
+
+import importlib
+import os
+import signal
+import sys
+
+from iconoid.cli.arguments import make_parser
+from iconoid.errors import IconoidError
+
+
+def main() -> None:
+    arguments = make_parser().parse_args()
+    # Work is spread one picture a core. Libraries read these as they load, here and in the workers.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))  # unwinds, so workers are stopped
+    try:
+        from iconoid.cli.terminal import log_to_terminal
+        from iconoid.settings import load_settings
+
+        log_to_terminal()
+        module, function = arguments.handler.split(".")
+        getattr(importlib.import_module(f"iconoid.cli.{module}"), function)(load_settings(), arguments)
+    except BrokenPipeError:  # as with `| head`
+        os._exit(128 + signal.SIGPIPE)
+    except (IconoidError, OSError) as error:
+        sys.exit(f"iconoid: {error}")
+    except KeyboardInterrupt:
+        print("\nStopped. The same command goes on from here.", file=sys.stderr)
+        sys.exit(128 + signal.SIGINT)

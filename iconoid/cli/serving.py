@@ -1,0 +1,72 @@
+"""iconoid serve"""
+
+import socket
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import uvicorn
+
+from iconoid.api.app import create_app
+from iconoid.cli.building import run_build
+from iconoid.cli.importing import run_import
+from iconoid.cli.terminal import remark
+from iconoid.errors import Unavailable
+from iconoid.services.build.pipeline import options_to_refresh
+from iconoid.services.installation import Installation
+from iconoid.services.keys import first_admin_key
+from iconoid.services.model_files import network_file
+from iconoid.settings import Settings
+from iconoid.workers.pool import local_workers
+
+WORKER_NICENESS = 10  # queries come first
+SHUTDOWN_SECONDS = 10  # for requests in flight
+
+
+def serve(settings: Settings, arguments: Namespace) -> None:
+    with reserve_address(arguments.host, arguments.port) as address:
+        installation = Installation.open(settings)
+        if arguments.source:
+            import_and_build(installation, arguments.collection, arguments.source)
+        run_server(installation, address)
+
+
+def reserve_address(host: str, port: int) -> socket.socket:
+    """Done first, so that a port in use is reported before a long build rather than after it."""
+    # With TCP named, asyncio turns off Nagle's algorithm, which would add 40 ms to replies on a kept connection.
+    address = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    address.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        address.bind((host, port))
+    except (OSError, OverflowError) as error:
+        address.close()
+        raise Unavailable(
+            f"cannot listen on {host} port {port} ({error}); choose another with --host or --port"
+        ) from None
+    return address
+
+
+def import_and_build(installation: Installation, collection: str, source: Path) -> None:
+    run_import(installation, collection, source)
+    if options := options_to_refresh(installation, collection):
+        run_build(installation, collection, options)
+
+
+def run_server(installation: Installation, address: socket.socket, greet: Callable[[str], None] | None = None) -> None:
+    """`greet` is given the server's URL."""
+    network_file(installation.settings)
+    address.listen()
+    host, port = address.getsockname()[:2]
+    url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    remark(f"\nServing {installation.settings.data_dir} at {url}; the API's manual is at {url}/docs")
+    if key := first_admin_key(installation):
+        print(f"Admin key, shown only this once: {key}", flush=True)
+    if greet:
+        greet(url)
+    # No access log: a query's URL holds where its user is.
+    config = uvicorn.Config(
+        create_app(installation), log_level="warning", access_log=False, timeout_graceful_shutdown=SHUTDOWN_SECONDS
+    )
+    with local_workers(installation, WORKER_NICENESS), suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([address])
