@@ -3,19 +3,20 @@
 from collections.abc import Mapping
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors.numpy import load
 
-from iconoid.vision.features import unit
+from iconoid.vision.features import Pixels, unit
 from iconoid.vision.model import PATCH, TRAINING_GRID, WIDTH, Model
 
 LAYERS, HEADS = 12, 6
 MEAN, DEVIATION = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])  # of ImageNet, as in training
 # Without VNNI, x86 adds two 8-bit products in 16 bits. Weights of 7 bits cannot saturate that sum.
 WEIGHT_RANGE = 63
-MIN_AGREEMENT = 0.95  # the mean cosine of tokens; sound kernels reach 0.98
+MIN_AGREEMENT = 0.95  # the mean cosine of tokens; sound kernels reach 0.99
 
 Tensor = NDArray[Any]
 
@@ -51,9 +52,16 @@ def checked_network(safetensors: bytes) -> bytes:
     """The 8-bit network if this processor's kernels agree with the float one on a test card, else the float one."""
     tensors = load(safetensors)
     networks = build_network(tensors, quantised=True), build_network(tensors, quantised=False)
-    card = np.random.default_rng(0).integers(0, 256, (6, 8, 3), np.uint8).repeat(28, axis=0).repeat(28, axis=1)
-    quantised, exact = (unit(Model(network).tokens(card, 12, 16)) for network in networks)
+    quantised, exact = (unit(Model(network).tokens(_clouds(), 12, 16)) for network in networks)
     return networks[0] if (quantised * exact).sum(axis=1).mean() > MIN_AGREEMENT else networks[1]
+
+
+def _clouds() -> Pixels:
+    """Noise with a photo's spectrum. On flat colours even sound kernels disagree."""
+    rng = np.random.default_rng(0)
+    octaves = [cv2.resize(rng.random((3 << k, 4 << k, 3)), (224, 168)) / 1.3**k for k in range(6)]
+    total = np.sum(octaves, axis=0)
+    return np.asarray((total - total.min()) / np.ptp(total) * 255, np.uint8)
 
 
 def build_network(tensors: Mapping[str, Tensor], quantised: bool) -> bytes:
