@@ -3,6 +3,25 @@ from pathlib import Path
 
 import pytest
 
+# As the command line does, before NumPy loads: one picture a core.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
+
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+pytest_plugins = ["tests.installations"]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI provides everything that a test can lack, so there a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr}"
+    return report
+
 
 @pytest.fixture(scope="session")
 def evaluation_data():
@@ -17,3 +36,12 @@ def town():
     from iconoid.demo.town import draw_town
 
     return draw_town()
+
+
+@pytest.fixture(scope="session")
+def model():
+    from iconoid.services.model_files import network_file
+    from iconoid.settings import Settings
+    from iconoid.vision.model import Model
+
+    return Model(network_file(Settings()).read_bytes())

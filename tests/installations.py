@@ -1,0 +1,1 @@
+"""Fixtures that make installations and start servers."""
