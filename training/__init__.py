@@ -1,1 +1,1 @@
-"""Scripts that make the arrays in iconoid/vision/learned. CONTRIBUTING.md gives their order."""
+"""Makes the arrays in iconoid/vision/learned, from a labelled folder's collection and never from its queries."""

@@ -50,6 +50,11 @@ class Recognizer:
         """Best first. `allowed` picks references; `prior` adds log-odds to each landmark, and -inf rules one out."""
         return self._answers(self.sightings(pixels, allowed, prior))
 
+    def rivals(self, allowed: NDArray[np.bool_] | None) -> int:
+        """The number of landmarks that an answer is chosen from."""
+        sizes = self.sizes if allowed is None else np.bincount(self._index.references["landmark"][allowed])
+        return int(np.count_nonzero(sizes))
+
     def sightings(
         self, pixels: Pixels, allowed: NDArray[np.bool_] | None, prior: NDArray[np.float64] | None
     ) -> Iterator[Sighting]:
@@ -57,10 +62,10 @@ class Recognizer:
         landmark_of, options = self._index.references["landmark"], self._options
         if prior is not None:
             allowed = np.isfinite(prior)[landmark_of] & (True if allowed is None else allowed)
-        rivals = np.count_nonzero(self.sizes if allowed is None else np.bincount(landmark_of[allowed]))
+        rivals = self.rivals(allowed)
 
         def score(candidate: Candidate) -> float:
-            odds = log_odds(candidate, self.sizes[candidate.landmark], int(rivals))
+            odds = log_odds(candidate, self.sizes[candidate.landmark], rivals)
             return probability(odds + (0 if prior is None else prior[candidate.landmark]))
 
         def look(tile: Tile) -> tuple[list[Sighting], View]:

@@ -1,0 +1,1 @@
+"""The measurements behind the figures in docs/. Each takes a data folder; docs/benchmarks.md describes it."""

@@ -1,0 +1,65 @@
+"""How whole and how pure the discovered landmarks are, when the photos come without their tags.
+
+python -m benchmarks.discovery PHOTOS
+"""
+
+import hashlib
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+from statistics import mean
+from typing import NamedTuple
+
+from benchmarks.labels import Labelled, read_labels
+from benchmarks.sites import Server, Site
+
+MIN_PHOTOS = 10  # labelled ones, for a landmark to be judged
+
+
+class Recovered(NamedTuple):
+    photos: int
+    landmark: str  # the discovered one that holds most of them
+    coverage: float  # the share that it holds
+    purity: float  # of its photos that have any label, the share that show this one
+
+
+def members_of(server: Server, folder: Path) -> dict[str, list[Labelled]]:
+    """Each discovered landmark's photos, with their labels."""
+    labels = {hashlib.sha256(each.path.read_bytes()).hexdigest(): each for each in read_labels(folder, "collection")}
+    return {
+        landmark["id"]: [labels[photo["sha256"]] for photo in server.items(f"/v1/landmarks/{landmark['id']}/photos")]
+        for landmark in server.items("/v1/landmarks")
+    }
+
+
+def recovery(server: Server, folder: Path) -> dict[str, Recovered]:
+    """By label, most photographed first."""
+    members, found = members_of(server, folder), {}
+    for name, count in Counter(n for each in read_labels(folder, "collection") for n in each.landmarks).most_common():
+        held, best = max((sum(name in each.landmarks for each in photos), id) for id, photos in members.items())
+        judged = [name in each.allowed for each in members[best] if each.kind != "unlabelled"]
+        found[name] = Recovered(count, best, held / count, mean(judged) if held else 0)
+    return found
+
+
+def averages(found: dict[str, Recovered]) -> tuple[float, float]:
+    """Coverage and purity."""
+    judged = [each for each in found.values() if each.photos >= MIN_PHOTOS]
+    return mean(each.coverage for each in judged), mean(each.purity for each in judged)
+
+
+def main(folder: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        site = Site(Path(scratch))
+        site.build(folder / "collection")
+        with site.serving() as server:
+            found = recovery(server, folder)
+    print("| label | photos | landmark | coverage | purity |\n|---|---|---|---|---|")
+    for name, each in found.items():
+        print(f"| {name} | {each.photos} | {each.landmark} | {each.coverage:.0%} | {each.purity:.2f} |")
+    print("with {} or more photos: coverage {:.1%}, purity {:.3f}".format(MIN_PHOTOS, *averages(found)))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

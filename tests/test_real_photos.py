@@ -1,0 +1,51 @@
+"""Floors on real photos, just under what docs/benchmarks.md reports. They rise with it, and never fall."""
+
+import pytest
+
+from benchmarks.accuracy import false_names, outcomes, queries_of, share
+from benchmarks.discovery import averages, recovery
+from benchmarks.sites import Site
+
+FLOORS = {"known": 0.89, "covered": 0.72, "detail": 0.70, "small": 0.68, "turned": 0.88}
+
+
+@pytest.fixture(scope="module")
+def folder(evaluation_data):
+    return evaluation_data / "photos"
+
+
+@pytest.fixture(scope="module")
+def server(folder, tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("real"))
+    site.build(folder / "collection.csv")
+    with site.serving() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def rows(server, folder):
+    return outcomes(server, queries_of(folder))
+
+
+@pytest.mark.parametrize("row", FLOORS)
+def test_known_landmarks_get_their_names(rows, row):
+    assert share(rows[row], "right") >= FLOORS[row]
+    assert share(rows[row], "wrong") <= 0.015
+
+
+def test_strangers_get_no_name(rows):
+    assert false_names(rows) <= 2
+
+
+def test_landmarks_are_whole_and_pure_and_neighbours_stay_apart(server, folder):
+    found = recovery(server, folder)
+    coverage, purity = averages(found)
+    assert coverage >= 0.82
+    assert purity >= 0.98
+    assert found["all souls"].landmark != found["radcliffe camera"].landmark
+
+
+def test_no_landmark_is_named_after_its_city(server):
+    names = {(landmark["name"] or "").lower() for landmark in server.items("/v1/landmarks")}
+    assert {"all souls", "radcliffe camera", "louvre"} <= names
+    assert names.isdisjoint({"oxford", "paris"})

@@ -1,0 +1,75 @@
+"""Makes queries out of a built collection's own photos, each asked with itself hidden from the index."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from benchmarks.discovery import members_of
+from benchmarks.hardships import PLACEMENTS, Placement, harden
+from benchmarks.labels import Labelled, read_labels
+from benchmarks.sites import Site
+from iconoid.catalog.collections import DEFAULT
+from iconoid.services.landmarks import Catalogs
+from iconoid.services.recognizing import open_index
+from iconoid.vision.features import Pixels, PixelView
+from training.fitting import read_pixels
+
+SAME_PICTURE = 0.93  # the cosine from which a reference may be a copy of the query
+
+
+class Trial(NamedTuple):
+    row: str  # "plain", a hardship, "stranger" (its landmark is hidden too) or "few" (most landmarks are)
+    pixels: Pixels
+    allowed: NDArray[np.bool_]  # references
+
+
+class Trials:
+    def __init__(self, site: Site, folder: Path) -> None:
+        installation = site.installation()
+        self.model = installation.model()
+        self.index, self.store = open_index(installation, DEFAULT, Catalogs(installation).current(DEFAULT).build)
+        self.photos = read_labels(folder, "collection")
+        self._others = [photo for photo in self.photos if photo.kind == "none"]
+        self._embeddings = self.store.heads(self.index.references["view"].tolist())[1]
+        with site.serving() as server:
+            landmarks = list(server.items("/v1/landmarks"))
+            self._members = list(members_of(server, folder).values())
+        votes = [Counter(name for photo in photos for name in photo.landmarks) for photos in self._members]
+        self._labels = [max(sorted(count), key=count.get, default=None) for count in votes]
+        # A landmark without a label may still be a corner of one that has.
+        self._hints = [
+            {name for photo in photos for name in photo.allowed} | {(landmark["name"] or "").lower()}
+            for photos, landmark in zip(self._members, landmarks, strict=True)
+        ]
+
+    def verdict(self, photo: Labelled, landmark: int) -> bool | None:
+        """Does the photo show it? None where the labels cannot tell."""
+        label, member = self._labels[landmark], photo in self._members[landmark]
+        if label in photo.landmarks and (member or self._labels.index(label) == landmark):
+            return True
+        if member or photo.allowed & self._hints[landmark] or (photo.kind == "unlabelled" and not label):
+            return None
+        return False
+
+    def of(self, number: int) -> Iterator[Trial]:
+        photo, rng = self.photos[number], np.random.default_rng(number)
+        plain, landmark_of = read_pixels(photo.path), self.index.references["landmark"]
+        unseen = self._embeddings @ PixelView(plain, self.model).embedding < SAME_PICTURE
+        pictures = {"plain": plain}
+        for hardship in PLACEMENTS if photo.landmarks else [rng.choice(list(PLACEMENTS))]:
+            other = Image.open(self._others[rng.integers(len(self._others))].path)
+            sides = np.array(PLACEMENTS[hardship][:2]) * rng.uniform(0.85, 1.25)
+            placement = Placement(*sides, *rng.uniform(*(0.2, 0.8) if hardship == "detail" else (0, 1), 2))
+            pictures[hardship] = np.asarray(harden(Image.fromarray(plain), other, hardship, placement))
+        yield from (Trial(row, pixels, unseen) for row, pixels in pictures.items())
+
+        wrong = np.array([self.verdict(photo, landmark) is False for landmark in range(len(self._labels))])
+        for pixels in (plain, list(pictures.values())[rng.integers(1, len(pictures))]) if photo.landmarks else ():
+            yield Trial("stranger", pixels, unseen & wrong[landmark_of])
+            kept = np.where(wrong, rng.random(len(wrong)) < rng.uniform(0, 0.5) ** 2, rng.random() < 0.5)
+            yield Trial("few", pixels, unseen & kept[landmark_of])
