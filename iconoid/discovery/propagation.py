@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-CORNERS = 24  # room for a polygon; each cut adds at most one corner
+CORNERS = 24  # kept of a polygon; a long path of slightly turned photos would add some at every step
+ROOM = CORNERS * 3 // 2  # a cut adds one corner, but with rounding it can cross every side
 COARSE_PENALTY = 0.15  # added to a coarse match's distance when paths are chosen, so that exact ones are preferred
 
 
@@ -30,6 +31,20 @@ class Geometry(NamedTuple):
 
 
 @njit(cache=True, nogil=True)
+def _drop_corner(polygon: Array, count: int) -> int:
+    """Remove, in place, the corner that holds the least area."""
+    flattest, least = 0, np.inf
+    for k in range(count):
+        before, after, x, y = (k + count - 1) % count, (k + 1) % count, polygon[k, 0], polygon[k, 1]
+        twice = (polygon[before, 0] - x) * (polygon[after, 1] - y) - (polygon[before, 1] - y) * (polygon[after, 0] - x)
+        if abs(twice) < least:
+            flattest, least = k, abs(twice)
+    for k in range(flattest + 1, count):
+        polygon[k - 1, 0], polygon[k - 1, 1] = polygon[k, 0], polygon[k, 1]
+    return count - 1
+
+
+@njit(cache=True, nogil=True)
 def _cut(polygon: Array, count: int, a: float, b: float, c: float, spare: Array) -> int:
     """Keep, in place, the part where ax + by + c >= 0."""
     kept = 0
@@ -37,13 +52,15 @@ def _cut(polygon: Array, count: int, a: float, b: float, c: float, spare: Array)
         last = k - 1 if k else count - 1
         x0, y0, x1, y1 = polygon[last, 0], polygon[last, 1], polygon[k, 0], polygon[k, 1]
         before, here = a * x0 + b * y0 + c, a * x1 + b * y1 + c
-        if (before >= 0) != (here >= 0) and kept < CORNERS:
+        if (before >= 0) != (here >= 0):
             t = before / (before - here)
             spare[kept, 0], spare[kept, 1] = x0 + t * (x1 - x0), y0 + t * (y1 - y0)
             kept += 1
-        if here >= 0 and kept < CORNERS:
+        if here >= 0:
             spare[kept, 0], spare[kept, 1] = x1, y1
             kept += 1
+    while kept > CORNERS:
+        kept = _drop_corner(spare, kept)
     for k in range(kept):
         polygon[k, 0], polygon[k, 1] = spare[k, 0], spare[k, 1]
     return kept
@@ -128,7 +145,7 @@ def _cross(
 @njit(cache=True, nogil=True)
 def match_overlaps(graph: Geometry) -> tuple[Array, Array]:
     """Each match's overlap distance, and its shared region as a box in either photo: (matches, 2, 4)."""
-    polygons, hs = np.empty((3, CORNERS, 2)), np.empty((2, 3, 3))
+    polygons, hs = np.empty((3, ROOM, 2)), np.empty((2, 3, 3))
     distances, boxes = np.empty(len(graph.ends)), np.zeros((len(graph.ends), 2, 4), np.float32)
     for match in range(len(distances)):
         count = _begin(graph.frames[graph.ends[match, 0]], polygons[0], hs[0])
@@ -147,8 +164,8 @@ def explore(graph: Geometry, centre: int, bandwidth: float) -> tuple[Array, Arra
 
     The best overlap is followed first, so a photo is reached by a good path, whatever the order of its matches.
     """
-    polygon, h = np.empty((CORNERS, 2)), np.empty((3, 3))
-    new, new_h, spare = np.empty((CORNERS, 2)), np.empty((3, 3)), np.empty((CORNERS, 2))
+    polygon, h = np.empty((ROOM, 2)), np.empty((3, 3))
+    new, new_h, spare = np.empty((ROOM, 2)), np.empty((3, 3)), np.empty((ROOM, 2))
     count = _begin(graph.frames[centre], polygon, h)
     paths = {centre: (0.0, 0.0, 0.0, polygon[:count].copy(), h)}  # cost, penalty, distance, region, homography
     queue, photos, done = [(0.0, centre)], [centre][:0], {-1}
@@ -206,8 +223,8 @@ def distance_sums(
     first_child, next_sibling = np.full(size, -1), np.full(size, -1)
     for k in range(1, size):
         next_sibling[k], first_child[parents[k]] = first_child[parents[k]], k
-    polygons, hs, counts = np.empty((size, CORNERS, 2)), np.empty((size, 3, 3)), np.empty(size, np.int64)
-    spare, sums = np.empty((CORNERS, 2)), np.empty(len(sources))
+    polygons, hs, counts = np.empty((size, ROOM, 2)), np.empty((size, 3, 3)), np.empty(size, np.int64)
+    spare, sums = np.empty((ROOM, 2)), np.empty(len(sources))
     for number, source in enumerate(sources):
         counts[source] = _begin(graph.frames[photos[source]], polygons[source], hs[source])
         sums[number] = weights.sum() - weights[source]
