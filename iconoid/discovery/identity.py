@@ -20,12 +20,20 @@ def carry_ids(known: Mapping[str, set[int]], found: Sequence[set[int]]) -> list[
             holders[photo].append(landmark)
     shared = Counter((old, new) for new, photos in enumerate(found) for photo in photos for old in holders[photo])
     age = {landmark: number for number, landmark in enumerate(known)}
-    ranked = sorted(shared, key=lambda pair: (-shared[pair], age[pair[0]], pair[1]))
+
+    def rank(pair: tuple[str, int]) -> tuple[int, int, int, int]:
+        """A landmark can lie wholly in its neighbour's photos, so among equals the closer fit comes first."""
+        old, new = pair
+        return -shared[pair], len(known[old]) + len(found[new]), age[old], new
+
+    ranked = sorted(shared, key=rank)
+    # An id stays with the bulk of its photos, even if they are merged away: a scrap left behind must not take it.
+    intact = {old for (old, _), count in shared.items() if count > MIN_SHARE * len(known[old])}
 
     identities = [Identity(None, []) for _ in found]
     placed: set[str] = set()
     for old, new in ranked:
-        enough = shared[old, new] > MIN_SHARE * min(len(known[old]), len(found[new]))
+        enough = shared[old, new] > MIN_SHARE * len(known[old] if old in intact else found[new])
         if enough and old not in placed and identities[new].id is None:
             identities[new] = Identity(old, [])
             placed.add(old)
