@@ -22,7 +22,7 @@ class PairOptions:
 
 def neighbour_pairs(embeddings: Floats, options: PairOptions) -> Pairs:
     cosines, rows = Shortlist.of(embeddings).search(embeddings, options.neighbours + 1)
-    photo, rank = np.nonzero(cosines >= options.min_cosine)
+    photo, rank = np.nonzero((rows >= 0) & (cosines >= options.min_cosine))
     return _tidy(np.stack([photo, rows[photo, rank]], axis=1))
 
 
@@ -39,7 +39,7 @@ def link_pairs(embeddings: Floats, tried: Pairs, matched: Pairs, options: PairOp
     for photo, row_cosines, row in zip(photos, cosines, rows, strict=True):
         others = (
             other
-            for other in row[row_cosines >= options.min_cosine].tolist()
+            for other in row[(row >= 0) & (row_cosines >= options.min_cosine)].tolist()
             if min(photo, other) * len(embeddings) + max(photo, other) not in seen
             and other != photo
             and matches[photo].isdisjoint(matches.get(other, ()))

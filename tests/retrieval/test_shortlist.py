@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+
+from iconoid.retrieval.shortlist import Shortlist
+from iconoid.vision.features import unit
+
+COUNT = 1501  # not a whole number of bytes, for the filter's bitmap
+
+
+@pytest.fixture(scope="module")
+def embeddings():
+    rng = np.random.default_rng(0)
+    return unit(rng.normal(size=(40, 32))[rng.integers(0, 40, COUNT)] + rng.normal(0, 0.5, (COUNT, 32)))
+
+
+@pytest.fixture(scope="module", params=[COUNT, COUNT - 1], ids=["flat", "inverted"])
+def shortlist(request, embeddings):
+    return Shortlist.of(embeddings, exact_up_to=request.param)
+
+
+def test_a_small_collection_is_searched_exactly_and_a_large_one_is_compressed(embeddings):
+    flat = Shortlist.of(embeddings)
+    cosines, _ = flat.search(embeddings[:50], 10)
+    assert cosines == pytest.approx(-np.sort(-embeddings[:50] @ embeddings.T)[:, :10], abs=1e-5)
+    assert Shortlist.of(embeddings, exact_up_to=1000).to_array().size < flat.to_array().size / 2
+
+
+@pytest.mark.parametrize("share", [None, 0.5])
+def test_the_nearest_allowed_rows_come_first_with_their_cosines(shortlist, embeddings, share):
+    allowed = np.random.default_rng(1).random(COUNT) < (share or 1)
+    cosines, rows = shortlist.search(embeddings[:50], 10, allowed if share else None)
+    truth = np.where(allowed, embeddings[:50] @ embeddings.T, -1)
+    assert cosines == pytest.approx(np.take_along_axis(truth, rows, axis=1), abs=0.01)
+    assert cosines == pytest.approx(-np.sort(-truth)[:, :10], abs=0.01)
+
+
+@pytest.mark.parametrize("kept", [[], [COUNT - 1]])
+def test_a_filter_that_leaves_too_few_rows_pads_the_answer(shortlist, embeddings, kept):
+    cosines, rows = shortlist.search(embeddings[-1:], 3, np.isin(np.arange(COUNT), kept))
+    assert rows[0].tolist() == kept + [-1] * (3 - len(kept))
+    assert not cosines[rows < 0].any()
+
+
+@pytest.mark.parametrize("count", [0, 1])
+def test_a_collection_with_too_few_rows_pads_the_answer(embeddings, count):
+    for allowed in None, np.ones(count, bool):
+        cosines, rows = Shortlist.of(embeddings[:count]).search(embeddings[:1], 2, allowed)
+        assert rows[0].tolist() == [count - 1, -1]
+        assert cosines[0] == pytest.approx([count, 0])
+
+
+def test_a_stored_shortlist_gives_the_same_answers(shortlist, embeddings):
+    stored = Shortlist.from_array(shortlist.to_array())
+    for allowed in None, np.arange(COUNT) % 3 == 0:
+        np.testing.assert_equal(*(each.search(embeddings[:50], 100, allowed) for each in (stored, shortlist)))
