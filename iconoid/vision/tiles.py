@@ -41,6 +41,6 @@ def tiles_of(width: int, height: int) -> list[Tile]:
     if length < PANORAMA:
         return [Tile()]
     count = min(MAX_TILES, math.ceil((length - TILE_ASPECT) / (TILE_ASPECT * 2 / 3)) + 1)
-    size = max(TILE_ASPECT / length, 1 / count)
+    size = max(TILE_ASPECT / length, 3 / (2 * count + 1))  # past MAX_TILES, they grow longer
     starts = np.linspace(0, 1 - size, count).tolist()
     return [Tile((start, 0, start + size, 1) if width > height else (0, start, 1, start + size)) for start in starts]
