@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from iconoid.geo import Position, median_position, metres_between
-from iconoid.naming.names import TaggedPhoto
+from iconoid.naming.photos import TaggedPhoto
 
 
 class Location(NamedTuple):

@@ -1,134 +1,90 @@
-"""Names from the photos' own tags, by the per-owner tag score (Simon et al. 2007; Weyand 2016, §6.7)."""
+"""Each landmark's name, alternatives and tags, from what the photos' owners wrote."""
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from iconoid.geo import Position, median_position, metres_between
-from iconoid.naming.vocabulary import could_be_name, spelling_key
-
-
-@dataclass(frozen=True)
-class NameOptions:
-    min_coverage: float = 0.25  # of a landmark's taggers must use a tag for it to be the name
-    many_owners: int = 4  # or this many, since among hundreds no spelling is that common
-    town_radius: float = 1500  # metres; a tag whose photos spread further than this around their landmark is a town's
-    site_radius: float = 300  # one whose photos stay within this is a site's, however many landmarks it holds
-    common: float = 0.2  # of all photos; a tag on more must belong mostly to one landmark
-    tags: int = 5  # kept beside the name
+from iconoid.naming.areas import area_keys
+from iconoid.naming.candidates import Candidate, rank_candidates
+from iconoid.naming.options import NameOptions
+from iconoid.naming.photos import TaggedPhoto
+from iconoid.naming.spelling import capitalised
+from iconoid.naming.usage import Usage
 
 
-class TaggedPhoto(NamedTuple):
-    owner: Hashable  # a photo without one is its own
-    picture: Hashable  # equal for copies
-    title: str | None
-    tags: tuple[str, ...]
-    position: Position | None
+class Suggestion(NamedTuple):
+    """A name with its evidence."""
 
-    @property
-    def phrases(self) -> tuple[str, ...]:
-        return (self.title, *self.tags) if self.title else self.tags
+    name: str
+    score: float  # weighted votes; comparable within one landmark
+    owners: int  # who wrote it on this landmark's photos
+    titled: int  # those of them who wrote it in a title or description
+    specificity: float  # the share of its owners' uses that fall on this landmark
+    sources: list[int]  # the photos that carry it
 
 
 class Naming(NamedTuple):
-    name: str | None
-    tags: list[str]
-    sources: list[int]  # the photos that carry the name
+    suggestions: list[Suggestion]  # best first; empty where there is no good name
+    tags: list[str]  # for annotating photos; the name is not among them
+    doubtful: bool  # it has a name, and a person should check it
 
+    @property
+    def name(self) -> str | None:
+        return self.suggestions[0].name if self.suggestions else None
 
-class _Candidate(NamedTuple):
-    rank: float
-    key: str
-    photos: list[int]
+    @property
+    def sources(self) -> list[int]:
+        return self.suggestions[0].sources if self.suggestions else []
+
+    @property
+    def alternatives(self) -> list[Suggestion]:
+        return self.suggestions[1:]
 
 
 def name_landmarks(
     photos: Sequence[TaggedPhoto], landmarks: Sequence[Sequence[int]], options: NameOptions
 ) -> list[Naming]:
     """`photos` is the whole collection, clutter too, and each landmark a list of places in it."""
-    key_of = cache(lambda tag: spelling_key(tag) if could_be_name(tag) else "")
-    keys = [set(map(key_of, photo.phrases)) - {""} for photo in photos]
-    carriers: dict[str, list[int]] = defaultdict(list)
-    for number, photo_keys in enumerate(keys):
-        for key in photo_keys:
-            carriers[key].append(number)
-    uses = cache(lambda key: Counter(photos[number].owner for number in carriers[key]))
-
-    def candidates(members: Sequence[int]) -> list[_Candidate]:
-        tagged = Counter(photos[number].owner for number in members if keys[number])
-        here: dict[str, list[int]] = defaultdict(list)
-        for number in members:
-            for key in keys[number]:
-                here[key].append(number)
-        found = []
-        for key, numbers in here.items():
-            counts = Counter(photos[number].owner for number in numbers)
-            score = sum(count / uses(key)[owner] for owner, count in counts.items())  # the thesis's
-            coverage = sum(count / tagged[owner] for owner, count in counts.items()) / len(tagged)
-            agreed = len(counts) >= min(2, len(tagged)) and len({photos[number].picture for number in numbers}) >= 2
-            if agreed and (coverage >= options.min_coverage or len(counts) >= options.many_owners):
-                # The score alone is a head count, which the town wins; with one owner it is 1 for any stray tag.
-                found.append(_Candidate(score * (score / len(uses(key)) * coverage) ** 0.5, key, numbers))
-        return sorted(found, key=lambda candidate: (-candidate.rank, -len(candidate.key), candidate.key))
-
-    ranked = [candidates(members) for members in landmarks]
-    wide = _city_wide(photos, carriers, ranked, options)
-    namings = []
-    for found in ranked:
-        best = [candidate for candidate in found if candidate.key not in wide][: 1 + options.tags]
-        spellings = [
-            _best_spelling([tag for number in numbers for tag in photos[number].phrases if key_of(tag) == key])
-            for _, key, numbers in best
-        ]
-        namings.append(Naming(spellings[0], spellings[1:], best[0].photos) if best else Naming(None, [], []))
-    return namings
+    usage = Usage(photos)
+    ranked = [rank_candidates(usage, members, options) for members in landmarks]
+    areas = area_keys(usage, ranked, options)
+    return [_naming(found, areas, options) for found in ranked]
 
 
-def _city_wide(
-    photos: Sequence[TaggedPhoto], carriers: dict[str, list[int]], ranked: list[list[_Candidate]], options: NameOptions
-) -> set[str]:
-    """Tags of an area rather than a thing in it."""
-    appearances: dict[str, list[tuple[_Candidate, list[_Candidate]]]] = defaultdict(list)
-    for found in ranked:
-        for candidate in found:
-            appearances[candidate.key].append((candidate, found))
-
-    def radius(numbers: list[int]) -> float | None:
-        """Within which two thirds of the owners took their photos."""
-        positions = list({photos[n].owner: position for n in numbers if (position := photos[n].position)}.values())
-        if len(positions) < 5:
-            return None
-        return float(np.quantile(metres_between(positions, median_position(positions)), 2 / 3))
-
-    def is_wide(key: str) -> bool:
-        main = max((candidate.photos for candidate, _ in appearances[key]), key=len)
-        if (spread := radius(carriers[key])) is not None:
-            # A mountain is photographed from far apart, but then so are its own photos.
-            if spread > options.town_radius + 2 * (radius(main) or 0):
-                return True
-            if spread < options.site_radius and len(carriers[key]) < options.common * len(photos):
-                return False
-        prevalence = len(carriers[key]) / len(photos)
-        if prevalence > options.common and len(main) / len(carriers[key]) < min(0.7, 1.5 * prevalence):
-            return True
-        # It comes with the narrower tags of several landmarks, each of which the others lack.
-        names: list[set[str]] = []
-        for _, found in appearances[key]:
-            narrower = [other.key for other in found if len(carriers[other.key]) < 0.7 * len(carriers[key])]
-            if narrower:
-                if any(narrower[0] not in earlier for earlier in names):
-                    return True
-                names.append({other.key for other in found})
-        return False
-
-    return set(filter(is_wide, appearances))
+def _naming(found: list[Candidate], areas: set[str], options: NameOptions) -> Naming:
+    own = _about_the_thing(found, areas, options)
+    if not own:
+        return Naming([], [], doubtful=False)
+    best = _fullest(own, options)
+    names = [best, *(one for one in own if one is not best)][: 1 + options.alternatives]
+    suggestions = [
+        Suggestion(capitalised(one.text), one.score, one.owners, one.titled, one.specificity, one.photos)
+        for one in names
+    ]
+    agreed = sorted((one for one in own if one.owners >= min(2, best.owners)), key=lambda one: -one.owners)
+    tags = [one.text for one in agreed if one.key not in best.key and best.key not in one.key][: options.tags]
+    return Naming(suggestions, tags, _is_doubtful(best, own, options))
 
 
-def _best_spelling(spellings: list[str]) -> str:
-    """With spaces and capitals if anyone wrote it so, then the most common."""
-    counts = Counter(spelling.strip() for spelling in spellings)
-    return max(sorted(counts), key=lambda text: (" " in text, not text.islower() and not text.isupper(), counts[text]))
+def _about_the_thing(found: list[Candidate], areas: set[str], options: NameOptions) -> list[Candidate]:
+    """Without areas, and phrases with their town tacked on ("Faisal Mosque Islamabad")."""
+    settings = {one.key: one.settings for one in found if one.settings >= max(1, options.setting * one.titled)}
+    keys = {one.key for one in found}
+    unfit = areas & keys | {key for key, owners in settings.items() if owners >= options.setting_owners}
+    unfit |= {key + town for key in keys for town in settings}
+    return [one for one in found if one.key not in unfit]
+
+
+def _fullest(ranked: list[Candidate], options: NameOptions) -> Candidate:
+    """The longer of "Sun Temple" and "Konark Sun Temple", since all who wrote it also mean the shorter."""
+    best = first = ranked[0]
+    for other in ranked[1:]:
+        backed = other.score >= options.fuller * first.score and other.owners >= min(2, first.owners)
+        if backed and set(best.words) < set(other.words):
+            best = other
+    return best
+
+
+def _is_doubtful(best: Candidate, ranked: list[Candidate], options: NameOptions) -> bool:
+    rival = next((one.score for one in ranked if set(best.words).isdisjoint(one.words)), 0)
+    bare_tag = len(best.words) == 1 and not best.titled  # nothing tells it from a town
+    return bare_tag or best.in_folders or best.owners < options.sure_owners or best.score < options.sure_lead * rival

@@ -1,55 +1,84 @@
-"""Which tags could be a name at all, and which are spellings of one another. It knows no places."""
+"""Which words can be part of a name, and which texts are spellings of one another. It knows no places."""
 
 import re
 import unicodedata
+from functools import lru_cache
 
-MAX_WORDS = 8  # a longer title is a sentence
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
 
 _BRANDS = (
     "apple canon casio dji eos finepix fuji fujifilm galaxy gopro hasselblad holga huawei ipad iphone iphoneography "
     "ixus kodak konica leica lomo lumix minolta nikkor nikon nokia olympus oneplus panasonic pentax pixel polaroid "
     "powershot coolpix cybershot rebel ricoh samsung sigma sony tamron tokina xiaomi zeiss"
 )
-_FILLER = (
-    # gear and processing
-    "alpha analog bw camera cameraphone corporation digital dslr ef efs film hdr ii iii iv is kit lens lightroom mark "
-    "max mini mm panorama phone photoshop pro raw slr ultra usm xt xti xs xsi zoom blackandwhite "
-    # files and folders
-    "album albums backup copy dcim downloads edit edited export exports favorites favourites file files flickr folder "
-    "geotagged image images img import imported instagram jpeg jpg misc new old originals photo photography photos "
-    "pic pics picture pictures roll scan scans screenshot screenshots test unsorted untitled upload uploads "
-    # occasions and dates
-    "day days family friends holiday holidays honeymoon me night selfie sightseeing sunrise sunset tour tourism "
-    "travel travels trip vacation weekend spring summer autumn fall winter christmas easter am pm "
-    "january february march april may june july august september october november december "
-    "jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday "
-    # what any landmark is
-    "architecture building buildings city landmark landmarks landscape monument places sky view views "
-    "a and at best by in my of on our the with"
+_GEAR = (
+    "adobe alpha analog bw camera cameraphone corporation digital dslr ef efs film hdr ii iii iv is kit lens lightroom "
+    "mark max mini mm panorama phone photoshop pro raw slr ultra usm xt xti xs xsi zoom blackandwhite black white "
+    "darktable digikam picasa shotwell hipstamatic iphoto instagram instagramapp squareformat"
 )
-_NO_NAME = frozenset(f"{_BRANDS} {_FILLER}".split())
-_MODEL = re.compile(r"[a-z]{0,5}\d+[a-z\d]*")  # d90, 550d, 50mm, 3rd, img2041
-_RUN_TOGETHER = re.compile(rf"(?:{_BRANDS.replace(' ', '|')})(?:[a-z]*\d\w*|(?:{_BRANDS.replace(' ', '|')})\w*)")
-_NEVER = re.compile(
-    r"""\.(?:jpe?g|png|webp|hei[cf]|avif|tiff?|dng|cr[23]|nef|arw)\b  # a file name
-    | (?<![a-z])(?:dsc[fn]?|img|imgp|pxl|pict|cimg|dji|gopr|mvimg|sam)[\W_]*\d
-    | (?<!\d)(?:19[5-9]|20[0-4])\d(?!\d)  # a year: an occasion, not a thing
-    | \d{5} | \d[-/.]\d+[-/.]\d
-    | \w:\w+= | ://  # machine tags and links""",
+_FILES = (
+    "album albums backup copy dcim downloads edit edited export exported exports favorites favourites file files "
+    "flickr folder foto fotos geotagged image images img import imported jpeg jpg misc new old originals photo "
+    "photography photos pic pics picture pictures roll scan scans screenshot screenshots test unsorted untitled "
+    "upload uploads"
+)
+_DATES = (
+    "day days night sunrise sunset spring summer autumn fall winter christmas easter am pm "
+    "january february march april may june july august september october november december "
+    "jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday"
+)
+_ANY_LANDMARK = (
+    "architecture building buildings city landmark landmarks landscape monument places sky view views "
+    "detail details interior exterior best family friends me my our selfie"
+)
+OCCASIONS = _words(
+    "holiday holidays honeymoon sightseeing tour tourism travel travels trip vacation weekend "
+    "urlaub reise vacances vacaciones viaje vacanze viaggio férias viagem vakantie 旅行 旅游 여행 отпуск رحلة"
+)
+# Small words of the languages that photos are most often titled in. No name ends with one.
+ARTICLES = _words("a an the el il la le les lo los las l der die das het")
+JOINERS = ARTICLES | _words(
+    "of to and de del della dell delle dei degli di da do dos du des d al e et y und von van の"
+)
+WITHIN = _words("in near en à im nel nella em bei في в")  # what follows is the surroundings
+BESIDE = _words("at from on with by inside outside behind towards desde con avec vom mit")  # may be the thing
+SMALL_WORDS = JOINERS | WITHIN | BESIDE
+FRAMINGS = _words("view views detail details part top front side interior photo picture vue vista")  # "… of" a thing
+
+_NO_NAME = _words(f"{_BRANDS} {_GEAR} {_FILES} {_DATES} {_ANY_LANDMARK}") | OCCASIONS | SMALL_WORDS
+_BRAND = f"(?:{_BRANDS.replace(' ', '|')})"
+_CAMERA = re.compile(rf"{_BRAND}(?:[a-z]*\d\w*|{_BRAND}\w*)")  # nikond90, canoneos
+_INTERNAL = re.compile(
+    r"""\w:\w+= | :// | \w\|\w  # machine tags, links, and apps' keyword trees
+    | ^(?:people|persons?|faces?)[/|\\:]""",
     re.VERBOSE | re.IGNORECASE,
 )
+_LATIN_ACCENT = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+")
+_ARABIC_ORNAMENT = re.compile("[\u064b-\u0655\u0670\u0640]")  # optional vowels, hamza and stretching
 
 
-def spelling_key(tag: str) -> str:
-    """Equal for "Musée d'Orsay" and "museedorsay". Only Latin accents go: in other scripts a mark changes the word."""
-    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", tag).casefold())
+def spelling_key(text: str) -> str:
+    """Equal for "Musée d'Orsay" and "museedorsay". Marks that change a word, as in Japanese or Hindi, stay."""
+    if text.isascii():
+        return "".join(filter(str.isalnum, text)).lower()
+    bare = _ARABIC_ORNAMENT.sub("", _LATIN_ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold()))
     return "".join(character for character in bare if unicodedata.category(character)[0] in "LMN")
 
 
-def could_be_name(tag: str) -> bool:
-    """False for cameras, file names, dates, and phrases made only of words that fit any photo."""
-    words = re.findall(r"[^\W_]+", tag.casefold())
-    if _NEVER.search(tag) or len(words) > MAX_WORDS or _RUN_TOGETHER.fullmatch(spelling_key(tag)):
-        return False
-    short = 2 if tag.isascii() else 0  # two letters are a word in Japanese, but only a code in English
-    return any(word not in _NO_NAME and len(word) > short and not _MODEL.fullmatch(word) for word in words)
+@lru_cache(maxsize=1 << 16)
+def is_telling(word: str) -> bool:
+    """False for a word that fits any photo. A name needs one that is telling."""
+    short = 2 if word.isascii() else 0  # two letters are a word in Japanese, but only a code in English
+    return len(word) > short and word.casefold() not in _NO_NAME and not any(map(str.isdigit, word))
+
+
+def is_camera(key: str) -> bool:
+    return bool(_CAMERA.fullmatch(key))
+
+
+def is_internal(tag: str) -> bool:
+    """Written by an app, or filed under people."""
+    return bool(_INTERNAL.search(tag))

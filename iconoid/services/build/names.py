@@ -6,13 +6,16 @@ from typing import Any
 import numpy as np
 
 from iconoid.catalog.builds import last_known_photos, replace_findings
-from iconoid.catalog.database import new_id
+from iconoid.catalog.database import Record, new_id
 from iconoid.catalog.photos import owner_of, photos_by_number, position_of
 from iconoid.discovery.identity import carry_ids
 from iconoid.naming.location import locate
-from iconoid.naming.names import NameOptions, TaggedPhoto, name_landmarks
+from iconoid.naming.names import name_landmarks
+from iconoid.naming.options import NameOptions
+from iconoid.naming.photos import TaggedPhoto
 from iconoid.services.build.state import Discovered, Nodes, load_discovered, load_nodes
 from iconoid.services.stages import Assignment, Result
+from iconoid.sources.claims import EMBEDDED, STATED, claim_of
 from iconoid.vision.tiles import Tile
 
 _TilesByNode = dict[int, list[tuple[int, Tile]]]  # with each tile's photo
@@ -29,12 +32,7 @@ def name_and_record(assignment: Assignment) -> Result:
     with assignment.installation.database.read() as connection:
         rows = photos_by_number(connection, numbers)
         known = last_known_photos(connection, assignment.collection)
-    tagged = {
-        # Without an owner a photo counts alone, but its copies do not count again.
-        number: TaggedPhoto(owner_of(row) or node, node, row.title, tuple(row.tags), position_of(row))
-        for number, node in first_node.items()
-        for row in [rows[number]]
-    }
+    tagged = {number: _tagged(rows[number], node) for number, node in first_node.items()}
     shown = [_photos_of(landmark, nodes, tiles) for landmark in discovered]
     place = {number: index for index, number in enumerate(numbers)}
     namings = name_landmarks(list(tagged.values()), [[place[n] for n in photos] for photos in shown], NameOptions())
@@ -60,6 +58,13 @@ def name_and_record(assignment: Assignment) -> Result:
             | {"radius": location.radius if location else None}
         )
     return Result(record=lambda connection: replace_findings(connection, build, findings, members))
+
+
+def _tagged(row: Record, node: int) -> TaggedPhoto:
+    typed = {tag for source in (STATED, EMBEDDED) for tag in claim_of(row.claims, source).tags}
+    folders = tuple(tag for tag in row.tags if tag not in typed)
+    # Without an owner a photo counts alone, but its copies do not count again.
+    return TaggedPhoto(owner_of(row) or node, node, row.title, tuple(row.tags), position_of(row), folders=folders)
 
 
 def _photos_of(landmark: Discovered, nodes: Nodes, tiles: _TilesByNode) -> dict[int, dict[str, Any]]:

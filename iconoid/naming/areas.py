@@ -1,0 +1,90 @@
+"""Which phrases name an area or an outing rather than one thing. It needs no list of places."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from iconoid.geo import Position, metres_between
+from iconoid.naming.candidates import Candidate
+from iconoid.naming.options import NameOptions
+from iconoid.naming.usage import Usage
+
+_MIN_POSITIONS = 5  # the spread of fewer is chance
+_SAMPLE = 500  # photos are enough to measure a spread
+
+_Appearance = tuple[Candidate, Sequence[Candidate]]  # with all the candidates of its landmark
+
+
+def area_keys(usage: Usage, ranked: Sequence[Sequence[Candidate]], options: NameOptions) -> set[str]:
+    """`ranked` holds each landmark's candidates."""
+    appearances: dict[str, list[_Appearance]] = defaultdict(list)
+    for found in ranked:
+        for candidate in found:
+            appearances[candidate.key].append((candidate, found))
+    return {key for key, seen in appearances.items() if _is_area(usage, key, seen, options)}
+
+
+def _is_area(usage: Usage, key: str, seen: list[_Appearance], options: NameOptions) -> bool:
+    carriers = usage.carriers[key]
+    main = max((candidate.photos for candidate, _ in seen), key=len)
+    prevalence, share = len(carriers) / len(usage.photos), len(main) / len(carriers)
+    if share >= options.mostly or _are_namesakes(usage, seen, options):
+        return False
+    if (spread := _radius(usage, carriers)) is not None:
+        # A mountain is photographed from far apart, but then so are its own photos.
+        if spread > options.town_radius and spread > options.town_radius + 2 * (_radius(usage, main) or 0):
+            return True
+        if spread < options.site_radius and prevalence < options.common:
+            return False
+    if prevalence > options.common and share < options.lift * prevalence:
+        return True
+    return _is_one_persons(usage, key, seen) or _spans_named_landmarks(usage, key, seen, options)
+
+
+def _is_one_persons(usage: Usage, key: str, seen: list[_Appearance]) -> bool:
+    """A folder, or one owner's tag on a whole upload, that spans several landmarks."""
+    if len(seen) < 2:
+        return False
+    in_folders = all(candidate.in_folders for candidate, _ in seen)
+    return in_folders or len(usage.owners(key)) == 1
+
+
+def _spans_named_landmarks(usage: Usage, key: str, seen: list[_Appearance], options: NameOptions) -> bool:
+    """It comes with the narrower phrases of several landmarks, each of which the others lack."""
+    limit = options.mostly * len(usage.carriers[key])
+    earlier: list[set[str]] = []
+    for _, found in seen:
+        if narrower := next((other.key for other in found if len(usage.carriers[other.key]) < limit), None):
+            if any(narrower not in keys for keys in earlier):
+                return True
+            earlier.append({other.key for other in found})
+    return False
+
+
+def _are_namesakes(usage: Usage, seen: list[_Appearance], options: NameOptions) -> bool:
+    """Two towns may each have a "Royal Palace": it is the title of both, and they lie far apart."""
+    best = [candidate for candidate, found in seen if candidate is found[0] and candidate.titled >= 2]
+    if not best or sum(len(candidate.photos) for candidate in best) < len(usage.carriers[best[0].key]) / 2:
+        return False
+    centres = [np.median(positions, axis=0) for one in best if (positions := _positions(usage, one.photos))]
+    apart = all(metres_between(a, b) > options.namesake_distance for a, b in combinations(centres, 2))
+    return len(centres) >= 2 and apart
+
+
+def _positions(usage: Usage, numbers: list[int]) -> list[Position]:
+    """One an owner, unless there are too few owners, as in one person's library."""
+    sample = (usage.photos[number] for number in numbers[:: 1 + len(numbers) // _SAMPLE])
+    placed = [(photo.owner, photo.position) for photo in sample if photo.position]
+    by_owner = dict(placed)
+    return list(by_owner.values()) if len(by_owner) >= _MIN_POSITIONS else [position for _, position in placed]
+
+
+def _radius(usage: Usage, numbers: list[int]) -> float | None:
+    """Metres within which two thirds of the photos were taken, around their middle."""
+    if len(positions := _positions(usage, numbers)) < _MIN_POSITIONS:
+        return None
+    points = np.array(positions)
+    distances = np.sort(metres_between(points, np.sort(points, axis=0)[len(points) // 2]))
+    return float(distances[2 * len(distances) // 3])

@@ -1,0 +1,37 @@
+"""Which photos of the whole collection carry which phrase."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from functools import cache
+
+from iconoid.naming.photos import TaggedPhoto
+from iconoid.naming.phrases import Phrase, Role, tag_phrase, text_phrases
+
+
+class Usage:
+    def __init__(self, photos: Sequence[TaggedPhoto]) -> None:
+        self.photos = photos
+        self.phrases: list[tuple[Phrase, ...]] = []  # by photo
+        self.carriers: dict[str, list[int]] = defaultdict(list)  # by key
+        self._owners: dict[str, Counter[Hashable]] = {}
+        of_tag, of_title, of_description = cache(tag_phrase), cache(text_phrases), cache(_description_phrases)
+        for number, photo in enumerate(photos):
+            phrases = (
+                *of_title(photo.title or ""),
+                *of_description(photo.description or ""),
+                *filter(None, map(of_tag, photo.tags)),
+            )
+            self.phrases.append(phrases)
+            for key in {phrase.key for phrase in phrases}:
+                self.carriers[key].append(number)
+
+    def owners(self, key: str) -> Counter[Hashable]:
+        """How often each owner used the phrase."""
+        if key not in self._owners:
+            self._owners[key] = Counter([self.photos[number].owner for number in self.carriers[key]])
+        return self._owners[key]
+
+
+def _description_phrases(text: str) -> tuple[Phrase, ...]:
+    """Prose opens with anything, so it has no subject."""
+    return tuple(p._replace(role=Role.ASIDE) if p.role is Role.SUBJECT else p for p in text_phrases(text))

@@ -1,0 +1,132 @@
+import csv
+import io
+import re
+import subprocess
+import sys
+from difflib import SequenceMatcher
+from itertools import count
+from pathlib import Path
+from urllib.parse import unquote
+
+import pytest
+
+from iconoid.geo import Position, metres_between
+from iconoid.naming.location import locate
+from iconoid.naming.names import name_landmarks
+from iconoid.naming.options import NameOptions
+from iconoid.naming.photos import TaggedPhoto
+from iconoid.naming.vocabulary import spelling_key
+
+BENCHMARK = Path(__file__).parents[2] / "benchmarks" / "naming.py"
+_serial = count()
+
+
+def photo(title=None, tags="", owner=None, position=None, **more):
+    number = next(_serial)
+    return TaggedPhoto(owner or number, number, title, tuple(filter(None, tags.split(";"))), position, **more)
+
+
+def several(times, *args, **more):
+    return [photo(*args, **more) for _ in range(times)]
+
+
+def named(*landmarks, clutter=()):
+    photos = [one for members in (*landmarks, clutter) for one in members]
+    return name_landmarks(photos, [list(map(photos.index, members)) for members in landmarks], NameOptions())
+
+
+def names(*landmarks, clutter=()):
+    return [naming.name for naming in named(*landmarks, clutter=clutter)]
+
+
+def test_the_drawn_town_gets_its_buildings_names(town):
+    photos = [TaggedPhoto(shot.owner, shot.file, shot.title, shot.tags, shot.position) for shot in town.photos]
+    truth = [building.name for building in town.buildings]
+    landmarks = [[number for number, shot in enumerate(town.photos) if name in shot.shows] for name in truth]
+    assert [naming.name for naming in name_landmarks(photos, landmarks, NameOptions())] == truth
+
+
+@pytest.mark.parametrize(
+    ("titles", "tags", "name"),
+    [
+        (["Salt Gate, Quillhaven", "Salt Gate in Quillhaven", "Quillhaven 12"], "quillhaven", "Salt Gate"),
+        (["雪の金閣寺、京都", "金閣寺、京都", "金閣寺の紅葉"], "京都;日本", "金閣寺"),
+        (["مسجد السلطان حسن في القاهرة", "مسجد السلطان حسن، القاهرة"], "القاهرة;مصر", "مسجد السلطان حسن"),
+        (["IMG_1"], "trento;italy;duomo;duomoditrento;nikon", "Duomo di Trento"),
+        (["IMG_1"], "trento;italy;duomoditrento;nikon", "Duomo di Trento"),
+        (["Sunset in Quillhaven", "Me in Quillhaven"], "quillhaven;canon;2019", None),
+    ],
+)
+def test_a_towns_only_landmark_is_told_from_the_town(titles, tags, name):
+    assert names([photo(title, tags) for title in titles] + several(4, None, tags)) == [name]
+
+
+def test_descriptions_name_a_landmark():
+    texts = ["We walked up to the Salt Gate after lunch.", "<b>Salt Gate</b> was built of brick."]
+    assert names([photo(description=text) for text in texts]) == ["Salt Gate"]
+
+
+def test_one_owners_bulk_tags_lose_to_two_visitors():
+    bulk = several(200, "Berg Studio", "berg studio", owner="berg")
+    assert names(bulk + several(2, None, "salt gate")) == ["Salt Gate"]
+
+
+@pytest.mark.parametrize("owner", [None, "anna"])
+def test_a_folder_names_its_one_landmark_but_not_several(owner):
+    def folder(name, size=4):
+        return several(size, None, name, owner, folders=(name,))
+
+    found = named(folder("Rome"), folder("Rome"), folder("Salt Gate"), clutter=several(60))
+    assert [(naming.name, naming.doubtful) for naming in found] == [(None, False), (None, False), ("Salt Gate", True)]
+
+
+def test_a_tag_beside_several_names_is_the_citys():
+    gate, inn, other = (several(4, None, f"oxbridge;{tag}") for tag in ("salt gate", "heron inn", ""))
+    assert names(gate, inn, other, clutter=several(90)) == ["Salt Gate", "Heron Inn", None]
+
+
+def test_a_tag_spread_over_kilometres_is_the_citys():
+    around = [photo(None, "oxbridge", position=Position(50 + step / 50, 1)) for step in range(9)]
+    assert names(several(5, None, "oxbridge", position=Position(50, 1)), clutter=around + several(90)) == [None]
+
+
+def test_two_towns_may_each_have_a_royal_palace():
+    palaces = [several(5, "Royal Palace", position=Position(latitude, 1)) for latitude in (40, 50)]
+    assert names(*palaces) == ["Royal Palace"] * 2
+
+
+def test_alternatives_come_with_evidence_and_a_close_one_raises_doubt():
+    gate = several(5, "Salt Gate", "brick")
+    (sure,), (unsure,) = named(gate), named(gate + several(4, "Porta Salis"))
+    assert (sure.name, sure.doubtful, sure.tags, sure.sources) == ("Salt Gate", False, ["brick"], [0, 1, 2, 3, 4])
+    rival = unsure.alternatives[0]
+    assert (unsure.doubtful, rival.name, rival.owners, rival.sources) == (True, "Porta Salis", 4, [5, 6, 7, 8])
+
+
+def test_no_words_give_no_name():
+    assert names(several(3), []) == [None, None]
+
+
+def test_one_camera_with_a_stale_fix_does_not_move_the_position():
+    photos = several(50, owner="stale", position=Position(10, 10)) + several(3, position=Position(50, 1))
+    assert metres_between(locate(photos).position, Position(50, 1)) < 1
+    assert locate(several(2)) is None
+
+
+def benchmark(*arguments):
+    return subprocess.check_output([sys.executable, BENCHMARK, *arguments], encoding="utf-8")
+
+
+def test_real_tags_give_the_places_titles_and_positions(evaluation_data):
+    """Div400 (Ionescu et al. 2014). Stricter than the documented figure: a name must resemble a whole title."""
+    folder = evaluation_data / "tags"
+    found = {row["place"]: row["name"] for row in csv.DictReader(io.StringIO(benchmark(folder)))}
+    right = []
+    for place in csv.DictReader(io.StringIO((folder / "places.csv").read_text("utf-8"))):
+        article = re.sub("[,(].*", "", unquote(place["wikipedia"].rpartition("/")[2]))
+        name = spelling_key(found[place["place"]])
+        right.append(
+            any(SequenceMatcher(None, name, spelling_key(t)).ratio() >= 0.8 for t in (article, place["place"]))
+        )
+    assert sum(right) / len(right) >= 0.7
+    assert int(re.search(r"(\d+) m", benchmark(folder, "--positions"))[1]) <= 70
