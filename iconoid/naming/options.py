@@ -6,9 +6,9 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class NameOptions:
     # An owner's vote is their best use of a phrase; a title that opens with it is 1.
-    aside_vote: float = 0.6  # later in a title, or in a description, it is as often the place as the thing
+    aside_vote: float = 0.8  # later in a title, or in a description, it is as often the place as the thing
     tag_vote: float = 0.3  # people tag everything around, and title what they saw
-    echo_vote: float = 0.15  # its words, apart or inside a longer phrase
+    echo_vote: float = 0.3  # its words, apart or inside a longer phrase
     one_word: float = 0.3  # of the votes count for a lone word, which is mostly a town or a kind of thing
     one_owner: float = 0.7  # and this much for a phrase that nobody else wrote
     fuller: float = 0.5  # of a phrase's score lets a longer one that contains it go first

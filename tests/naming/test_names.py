@@ -128,5 +128,5 @@ def test_real_tags_give_the_places_titles_and_positions(evaluation_data):
         right.append(
             any(SequenceMatcher(None, name, spelling_key(t)).ratio() >= 0.8 for t in (article, place["place"]))
         )
-    assert sum(right) / len(right) >= 0.7
+    assert sum(right) / len(right) >= 0.72
     assert int(re.search(r"(\d+) m", benchmark(folder, "--positions"))[1]) <= 70
