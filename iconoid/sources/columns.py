@@ -34,12 +34,11 @@ def find_columns(names: Sequence[str]) -> dict[str, list[int]]:
 
 
 def pick_fields(columns: Mapping[str, list[int]], values: Sequence[object]) -> dict[str, object]:
-    """The values of the known columns. A row may stop short, and may fill any one of a repeated column."""
+    """The values of the known columns, None if empty. A row may stop short, or fill any one of a repeated column."""
     fields = {}
     for column, places in columns.items():
         given = [values[place] for place in places if place < len(values) and values[place] not in ("", None)]
         if any(value != given[0] for value in given[1:]):
             raise InvalidInput(f"{column} is given more than once, with different values")
-        if given:
-            fields[column] = given[0]
+        fields[column] = given[0] if given else None
     return fields

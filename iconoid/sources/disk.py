@@ -16,6 +16,8 @@ def read_file(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise explain(error) from error
+    except UnicodeEncodeError as error:
+        raise InvalidInput("its name cannot be written in this locale: set LC_ALL=C.UTF-8") from error
 
 
 def explain(error: OSError) -> IconoidError:
