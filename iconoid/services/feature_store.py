@@ -20,6 +20,11 @@ class FeatureStore:
             rows = views_by_number(connection, numbers)
         self._places = {row.number: (row.shard, row.offset, row.length) for row in rows}
 
+    def holds(self, numbers: Sequence[int]) -> bool:
+        """Features are a cache, which users may delete."""
+        known = self._places.keys() >= set(numbers)
+        return known and all(map(self._storage.exists, {self._places[number][0] for number in numbers}))
+
     def view(self, number: int) -> PackedView:
         return PackedView(self._storage.get(*self._places[number]))
 

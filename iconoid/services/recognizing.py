@@ -77,11 +77,16 @@ class Recognition:
 
 
 def open_index(installation: Installation, collection: str, build: str) -> tuple[Index, FeatureStore]:
-    key = layout.build_file(collection, build, INDEX)
+    def unusable(cause: str) -> NotBuilt:
+        return NotBuilt(f"the index of the collection {collection!r} {cause}: run `iconoid build` or POST /v1/builds")
+
     with installation.database.read() as connection:
-        usable = get_build(connection, collection, build).fingerprint == features_fingerprint()
-    if not usable or not installation.storage.exists(key):
-        cause = "is missing" if usable else "was made by another version"
-        raise NotBuilt(f"the index of the collection {collection!r} {cause}: run `iconoid build` or POST /v1/builds")
+        if get_build(connection, collection, build).fingerprint != features_fingerprint():
+            raise unusable("was made by another version")
+    if not installation.storage.exists(key := layout.build_file(collection, build, INDEX)):
+        raise unusable("is missing")
     index = Index.from_bytes(installation.storage.get(key))
-    return index, FeatureStore(installation, np.unique(index.references["view"]).tolist())
+    views = np.unique(index.references["view"]).tolist()
+    if not (store := FeatureStore(installation, views)).holds(views):
+        raise unusable("has lost its features")
+    return index, store

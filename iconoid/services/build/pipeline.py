@@ -7,7 +7,7 @@ from iconoid.catalog.collections import get_collection
 from iconoid.catalog.database import Record, page_of
 from iconoid.catalog.jobs import ACTIVE, get_job, insert_job
 from iconoid.catalog.photos import photos_of
-from iconoid.errors import InvalidInput
+from iconoid.errors import InvalidInput, NotBuilt
 from iconoid.services.build.discovery import discover
 from iconoid.services.build.duplicates import collapse_duplicates
 from iconoid.services.build.features import make_features, plan_features
@@ -16,6 +16,7 @@ from iconoid.services.build.names import name_and_record
 from iconoid.services.build.options import BuildOptions
 from iconoid.services.build.publishing import index_and_publish
 from iconoid.services.installation import Installation
+from iconoid.services.recognizing import open_index
 from iconoid.services.stages import Stage
 from iconoid.vision.fingerprint import features_fingerprint
 
@@ -50,7 +51,13 @@ def options_to_refresh(installation: Installation, collection: str) -> BuildOpti
             return BuildOptions()
         build = get_build(connection, collection, published)
         options = BuildOptions(**build.options)
-        return None if _made_from(build, _inputs(connection, collection, options)) else options
+        if not _made_from(build, _inputs(connection, collection, options)):
+            return options
+    try:
+        open_index(installation, collection, published)
+    except NotBuilt:
+        return options
+    return None
 
 
 def _inputs(connection: Connection, collection: str, options: BuildOptions) -> dict[str, object]:
