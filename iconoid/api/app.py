@@ -42,6 +42,8 @@ def create_app(installation: Installation) -> FastAPI:
         lifespan=lifespan,
         generate_unique_id_function=lambda route: route.name,  # so a route's function name is part of the contract
         swagger_ui_parameters={"validatorUrl": None},  # or the page would call swagger.io
+        # Traces hold URLs, and a query's URL holds where its user is.
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     answer_errors(app)
     for resource in (recognize, photos, builds, jobs, landmarks, keys, collections, health):

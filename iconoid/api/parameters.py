@@ -74,6 +74,8 @@ async def _upload(request: Request) -> Upload:
             images = form.getlist("image")
             if len(images) != 1 or not isinstance(images[0], UploadFile):
                 raise InvalidInput("the form must have one file, in the field `image` (with curl: -F image=@photo.jpg)")
+            if "collection" in form:  # passed over, it would put the photo in another collection
+                raise InvalidInput("the collection goes in the query (?collection=NAME), not in the form")
             data = await images[0].read()
             pairs += [(name, value) for name, value in form.multi_items() if isinstance(value, str)]
     else:
@@ -88,11 +90,12 @@ Uploaded = Annotated[Upload, Depends(_upload)]
 
 
 def picture_body(**fields: dict[str, Any]) -> dict[str, Any]:
-    """The OpenAPI description of what `Uploaded` reads."""
+    """The OpenAPI description of what `Uploaded` reads. Each field may be in the query or in the form."""
     file = {"type": "string", "format": "binary"}
     form = {"type": "object", "required": ["image"], "properties": {"image": file, **fields}}
     content = {"multipart/form-data": {"schema": form}, "application/octet-stream": {"schema": file}}
-    return {"requestBody": {"required": True, "content": content}}
+    query = [{"name": name, "in": "query", "schema": schema} for name, schema in fields.items()]
+    return {"requestBody": {"required": True, "content": content}, "parameters": query}
 
 
 async def on_a_core(request: Request, work: Callable[[], T]) -> T:

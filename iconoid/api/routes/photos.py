@@ -52,7 +52,7 @@ async def upload_photo(
     caller: Calling,
     upload: Uploaded,
 ) -> UploadedPhoto:
-    """Add a photo for the next build, or update a known one. With a raw body, the fields go in the query."""
+    """Add a photo for the next build, or update a known one. A field that is left out keeps its value."""
     entry = Entry("upload", *parse_fields(upload.fields), lambda: upload.data, stated_fields(upload.fields))
     photo, outcome = await on_a_core(request, lambda: importing.add_photo(installation, collection, entry, caller))
     response.status_code = 201 if outcome == "added" else 200
