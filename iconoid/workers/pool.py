@@ -1,9 +1,11 @@
 """Local worker processes, started when there are tasks for them."""
 
 import multiprocessing
+import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from multiprocessing import resource_tracker
 from multiprocessing.process import BaseProcess
 
 from iconoid.catalog.jobs import free_tasks
@@ -22,6 +24,10 @@ def local_workers(installation: Installation, niceness: int = 0) -> Iterator[Non
     workers: list[BaseProcess] = []
 
     def supervise() -> None:
+        # Ctrl-C reaches every process of the terminal, but the parent decides, and sends SIGTERM. Workers inherit
+        # this thread's mask, so it covers their start-up too. Starting the tracker later would undo it.
+        resource_tracker.ensure_running()
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         while not stopping.is_set():
             workers[:] = [worker for worker in workers if worker.is_alive()]
             with installation.database.read() as connection:

@@ -18,8 +18,6 @@ POLL_SECONDS = 0.05
 
 
 def work(settings: Settings, niceness: int) -> None:
-    # Ctrl-C reaches every process of the terminal. The parent decides, and sends SIGTERM.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _stop)
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     os.nice(niceness)
