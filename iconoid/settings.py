@@ -28,6 +28,16 @@ class Settings(BaseSettings):
     def _absolute(cls, path: Path | None) -> Path | None:
         return path.expanduser().absolute() if path else None
 
+    @field_validator("admin_key")
+    @classmethod
+    def _sendable(cls, key: SecretStr | None) -> SecretStr | None:
+        if key is None:
+            return None
+        secret = key.get_secret_value().strip()  # one read from a file ends in a line break
+        if not (secret and secret.isascii() and secret.isprintable()):
+            raise ValueError("it must be printable ASCII, since it is sent in a header")
+        return SecretStr(secret)
+
 
 def load_settings() -> Settings:
     try:

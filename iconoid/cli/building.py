@@ -38,13 +38,15 @@ def run_build(installation: Installation, collection: str, options: BuildOptions
         if job.status != "succeeded":
             raise Unavailable(f"the build failed {job.error}")
     summary = records.build(job.subject).summary
-    print(
-        "{landmarks} landmarks, {named} of them named, in {photos_in_landmarks} of {photos} photos".format(**summary),
-        flush=True,
-    )
+    landmarks, photos = _counted(summary["landmarks"], "landmark"), _counted(summary["photos"], "photo")
+    print(f"{landmarks}, {summary['named']} of them named, in {summary['photos_in_landmarks']} of {photos}", flush=True)
     if summary["photos_left_out"]:
-        remark(f"{summary['photos_left_out']} photos were left out: they arrived during the build, or are unreadable.")
+        remark(f"Left out {_counted(summary['photos_left_out'], 'photo')}: added during the build, or unreadable.")
     if not summary["landmarks"]:
         remark(f"A landmark needs at least {options.min_photos} different photos that overlap.")
     elif not summary["named"]:
         remark("The tags gave no names. PATCH /v1/landmarks/{id} names a landmark.")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

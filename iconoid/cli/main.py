@@ -15,10 +15,10 @@ def main() -> None:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))  # unwinds, so workers are stopped
     try:
-        from iconoid.cli.terminal import log_to_terminal
+        from iconoid.cli.terminal import prepare_terminal
         from iconoid.settings import load_settings
 
-        log_to_terminal()
+        prepare_terminal()
         module, function = arguments.handler.split(".")
         getattr(importlib.import_module(f"iconoid.cli.{module}"), function)(load_settings(), arguments)
     except BrokenPipeError:  # as with `| head`

@@ -1,5 +1,6 @@
 """Output. Results go to stdout; progress and remarks go to stderr."""
 
+import io
 import logging
 import sys
 import time
@@ -17,7 +18,9 @@ def remark(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
-def log_to_terminal() -> None:
+def prepare_terminal() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # names come in every script, whatever the locale
     logging.basicConfig(format="%(message)s")
     logging.getLogger("iconoid").setLevel(logging.INFO)
 

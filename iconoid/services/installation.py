@@ -2,6 +2,8 @@
 
 import threading
 
+from sqlalchemy.exc import DatabaseError
+
 from iconoid.catalog.collections import DEFAULT, ensure_collection
 from iconoid.catalog.database import Database
 from iconoid.errors import Unavailable
@@ -29,6 +31,8 @@ class Installation:
             installation.database.migrate()
         except OSError as error:
             raise Unavailable(f"cannot keep data in {settings.data_dir}: {error.strerror}") from error
+        except DatabaseError as error:
+            raise Unavailable(f"cannot open the catalog in {settings.data_dir}: {error.orig}") from error
         with installation.database.write() as connection:
             ensure_collection(connection, DEFAULT)
         return installation

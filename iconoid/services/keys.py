@@ -49,7 +49,7 @@ def revoke_key(installation: Installation, key: str) -> None:
 
 def authenticate(installation: Installation, secret: str) -> Caller:
     digest, admin_key = _digest(secret), installation.settings.admin_key
-    if admin_key and secrets.compare_digest(digest, _digest(admin_key.get_secret_value().strip())):
+    if admin_key and secrets.compare_digest(digest, _digest(admin_key.get_secret_value())):
         return Caller("ICONOID_ADMIN_KEY", "admin")
     with installation.database.read() as connection:
         row = connection.execute(select(keys).where(keys.c.digest == digest)).first()

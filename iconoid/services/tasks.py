@@ -41,7 +41,7 @@ def run_task(installation: Installation, number: int) -> None:
         if not isinstance(error, IconoidError):
             log.exception("Job %s failed", task.job)
         with database.write() as connection:
-            jobs.fail_job(connection, task, f"in the {task.stage} stage: {error or type(error).__name__}")
+            jobs.fail_job(connection, task, f"in the {task.stage} stage: {str(error) or type(error).__name__}")
     except BaseException:  # asked to stop
         with database.write() as connection:
             jobs.release_task(connection, task)
