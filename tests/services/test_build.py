@@ -1,0 +1,156 @@
+import io
+import shutil
+
+import pytest
+from PIL import Image
+from sqlalchemy import func, select, update
+
+from iconoid.catalog import tables
+from iconoid.catalog.collections import DEFAULT
+from iconoid.catalog.jobs import free_tasks
+from iconoid.errors import NotBuilt
+from iconoid.services.build.options import BuildOptions
+from iconoid.services.build.pipeline import options_to_refresh, start_build
+from iconoid.services.importing import add_photo
+from iconoid.services.keys import Caller
+from iconoid.services.landmarks import Catalogs
+from iconoid.services.recognizing import Recognition
+from iconoid.services.records import Records
+from iconoid.services.tasks import MAX_ATTEMPTS, run_task
+from iconoid.sources.entry import Entry
+from iconoid.sources.metadata import Metadata
+from iconoid.storage import layout
+from tests.installations import query_of, views_of
+
+
+@pytest.fixture
+def installation(site):
+    return site.open()
+
+
+@pytest.fixture
+def halls(town):
+    return [shot.jpeg for shot in views_of(town, "Turquoise Hall")]
+
+
+@pytest.fixture
+def query(town):
+    return query_of(town, "Turquoise Hall").jpeg
+
+
+def add(installation, picture, id=None, **fields):
+    return add_photo(installation, DEFAULT, Entry("", id, Metadata(**fields), lambda: picture), Caller("", "admin"))[0]
+
+
+def step(installation):
+    """Run the next task twice, as a broker may. False if there is none."""
+    with installation.database.read() as connection:
+        numbers = list(free_tasks(connection, 1))
+    for number in numbers * 2:
+        run_task(installation, number)
+    return bool(numbers)
+
+
+def finish(installation, job):
+    while step(installation):
+        pass
+    return Records(installation, DEFAULT).job(job.id)
+
+
+def build(installation, **options):
+    job = finish(installation, start_build(installation, DEFAULT, BuildOptions(**options)))
+    assert job.error is None
+    return Records(installation, DEFAULT).build(job.subject).summary
+
+
+def ask(installation, picture):
+    return [
+        each.landmark for each in Recognition(installation, Catalogs(installation)).recognize(DEFAULT, picture).found
+    ]
+
+
+@pytest.mark.parametrize(("count", "landmarks"), [(1, 0), (2, 1)])
+def test_a_landmark_needs_two_photos(installation, halls, count, landmarks):
+    for picture in halls[:count]:
+        add(installation, picture)
+    assert build(installation)["landmarks"] == landmarks
+    assert len(ask(installation, halls[0])) == landmarks
+
+
+def test_private_photos_are_left_out_even_if_that_leaves_none(installation, halls, query):
+    for picture in halls:
+        add(installation, picture, private=True)
+    assert not any(build(installation).values())
+    assert ask(installation, query) == []
+
+
+def test_many_copies_of_one_picture_make_no_landmark(installation, halls):
+    for quality in range(60, 96, 3):
+        Image.open(io.BytesIO(halls[0])).save(copy := io.BytesIO(), "JPEG", quality=quality)
+        add(installation, copy.getvalue())
+        add(installation, halls[0], id=str(quality))
+    summary = build(installation)
+    assert (summary["photos"], summary["landmarks"]) == (24, 0)
+
+
+def test_a_landmark_that_one_build_lacks_comes_back_with_its_id_and_name(installation, halls, query):
+    for picture in halls[:4]:
+        add(installation, picture)
+    build(installation)
+    named = Catalogs(installation).rename(DEFAULT, ask(installation, query)[0].id, "Hall", None)
+    assert build(installation, min_photos=5)["landmarks"] == 0
+    build(installation)
+    assert ask(installation, query) == [named]
+
+
+def test_a_second_build_repeats_no_features_or_comparisons(town_copy):
+    installation = town_copy.open()
+    before = Catalogs(installation).current(DEFAULT).landmarks
+    job = start_build(installation, DEFAULT, BuildOptions())
+    while step(installation):
+        with installation.database.read() as connection:
+            assert not connection.scalar(select(func.sum(tables.tasks.c.size)))
+    catalog = Catalogs(installation).current(DEFAULT)
+    assert (catalog.build, catalog.landmarks) == (job.subject, before)
+
+
+def test_an_unfinished_build_is_taken_up_unless_its_photos_or_options_differ(installation, halls):
+    add(installation, halls[0])
+    first = start_build(installation, DEFAULT, BuildOptions()).id
+    assert start_build(installation, DEFAULT, BuildOptions()).id == first
+    second = start_build(installation, DEFAULT, BuildOptions(neighbours=3)).id
+    add(installation, halls[1])
+    assert len({first, second, start_build(installation, DEFAULT, BuildOptions(neighbours=3)).id}) == 3
+
+
+def test_a_lost_original_is_counted_and_does_not_stop_a_build(installation, halls):
+    photos = [add(installation, picture) for picture in halls[:4]]
+    installation.storage.delete(layout.original(DEFAULT, photos[0].sha256))
+    summary = build(installation)
+    assert (summary["photos"], summary["photos_left_out"], summary["landmarks"]) == (3, 1, 1)
+
+
+@pytest.mark.parametrize(("cache", "cause"), [("features", "lost its features"), ("builds", "is missing")])
+def test_a_deleted_cache_is_reported_and_made_again(site, installation, halls, query, cache, cause):
+    for picture in halls[:4]:
+        add(installation, picture)
+    build(installation, neighbours=7)
+    (before,) = ask(installation, query)
+    assert options_to_refresh(installation, DEFAULT) is None
+    shutil.rmtree(site.data / "collections" / DEFAULT / cache)
+    with pytest.raises(NotBuilt, match=cause):
+        ask(installation, query)
+    assert options_to_refresh(installation, DEFAULT) == BuildOptions(neighbours=7)
+    build(installation)
+    assert ask(installation, query) == [before]
+
+
+def test_a_task_that_keeps_killing_workers_fails_its_job_and_the_last_build_answers(town_copy, query):
+    installation = town_copy.open()
+    job = start_build(installation, DEFAULT, BuildOptions())
+    with installation.database.write() as connection:
+        connection.execute(update(tables.tasks).values(attempts=MAX_ATTEMPTS))
+    job = finish(installation, job)
+    assert job.status == "failed"
+    assert job.error.startswith("in the features stage: its worker died")
+    assert [landmark.name for landmark in ask(installation, query)] == ["Turquoise Hall"]
