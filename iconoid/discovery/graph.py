@@ -18,6 +18,7 @@ class GraphOptions:
     coarse_cosine: float = 0.78  # without it, patch geometry would join any two rows of windows
     bridge_cosine: float = 0.85  # for a coarse match between two groups that exact matches keep apart
     group_size: int = 3  # photos that make such a group
+    disagreement: float = 0.16  # two patches; by this much a pair's coarse match may miss its exact one
 
 
 def is_exact(evidence: Array, options: GraphOptions) -> NDArray[np.bool_]:
@@ -26,8 +27,25 @@ def is_exact(evidence: Array, options: GraphOptions) -> NDArray[np.bool_]:
 
 
 def is_coarse(evidence: Array, options: GraphOptions) -> NDArray[np.bool_]:
-    alike = (evidence["cosine"] >= options.coarse_cosine) | is_exact(evidence, options)
-    return np.asarray(alike & (evidence["coarse"]["strength"] >= options.patch_strength))
+    """Patches know their place in the picture, so they can pair up by layout. An exact match has the last word."""
+    alike, exact = evidence["cosine"] >= options.coarse_cosine, is_exact(evidence, options)
+    strong = evidence["coarse"]["strength"] >= options.patch_strength
+    alike[exact & strong] = _disagreements(evidence[exact & strong]) <= options.disagreement
+    return np.asarray(alike & strong)
+
+
+def _disagreements(evidence: Array) -> Array:
+    """How far each coarse transform misses the middle of the exact match."""
+
+    def carried(points: Array, homographies: Array) -> Array:
+        mapped = np.einsum("nij,nj->ni", homographies[:, :, :2], points) + homographies[:, :, 2]
+        return np.asarray(mapped[:, :2] / mapped[:, 2:])
+
+    exact, coarse = evidence["exact"], evidence["coarse"]
+    here = (exact["box"][:, :2] + exact["box"][:, 2:]) / 2
+    there = carried(here, exact["homography"])
+    start, end = np.where((exact["in_second"] == coarse["in_second"])[:, None], (here, there), (there, here))
+    return np.asarray(np.hypot(*(carried(start, coarse["homography"]) - end).T))
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """Joins Iconoids into landmarks: two sides of one building belong together, two neighbours do not."""
 
 import heapq
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 
 from iconoid.discovery.graph import Array, MatchGraph
 from iconoid.discovery.options import DiscoveryOptions
+from iconoid.vision.boxes import Box, area, clipped
 
 Link = tuple[int, int]  # two matched photos
 
@@ -62,6 +63,52 @@ def group_iconoids(graph: MatchGraph, homes: Array, owners: Array, options: Disc
     for group, photos in members.items():
         groups[photos] = group
     return groups
+
+
+def attach_details(graph: MatchGraph, boxes: Array, groups: Array, owners: Array, options: DiscoveryOptions) -> Array:
+    """Joins a group to a more popular one that it is a small part of. `boxes` are the matches' shared regions.
+
+    Few close-ups are wide enough to match a view of the whole, so their links are seldom independent. Unlike a
+    neighbour, though, a detail lies within the region where those views show their own landmark.
+    """
+    sides = groups[graph.ends]
+    within = sides[:, 0] == sides[:, 1]
+    regions = group_regions(graph.ends[within], sides[within], boxes[within])
+    witnesses: dict[tuple[int, int], set[int]] = defaultdict(set)  # owners, by detail and host
+    for match in np.flatnonzero(graph.exact & ~within).tolist():
+        for close, wide in (0, 1), (1, 0):
+            photo, part, host = graph.ends[match, wide], boxes[match, wide], sides[match, wide]
+            if (
+                (whole := regions[photo].get(host)) is not None
+                and area(part) <= options.detail_share * min(area(whole), area(boxes[match, close]))
+                and area(clipped(part, whole)) >= options.detail_inside * area(part)
+            ):
+                witnesses[sides[match, close], host].add(owners[photo])
+    people = Counter(group for group, _ in set(zip(groups.tolist(), owners.tolist(), strict=True)))
+    photos = Counter(groups.tolist())
+    hosts = {
+        detail: host
+        for (detail, host), seen in sorted(witnesses.items(), key=lambda item: len(item[1]))  # the best one last
+        if len(seen) >= options.link_share * people[detail]
+        and (people[host], photos[host]) > (people[detail], photos[detail])
+    }
+    for detail in sorted(hosts, key=lambda detail: (people[detail], photos[detail]), reverse=True):
+        hosts[detail] = hosts.get(hosts[detail], hosts[detail])
+    return np.array([hosts.get(group, group) for group in groups.tolist()], np.int64)
+
+
+def group_regions(ends: Array, groups: Array, boxes: Array) -> dict[int, dict[int, Box]]:
+    """For each photo and each group that it matches, the box that most of those matches stay within."""
+    photos, partners, boxes = ends.ravel(), groups[:, ::-1].ravel(), boxes.reshape(-1, 4)
+    order = np.lexsort((partners, photos))
+    starts = np.flatnonzero(np.diff(photos[order], prepend=-1) | np.diff(partners[order], prepend=-2))
+    regions: dict[int, dict[int, Box]] = defaultdict(dict)
+    for rows in np.split(order, starts)[1:]:
+        edges, outer = np.sort(boxes[rows], axis=0), len(rows) // 4
+        regions[int(photos[rows[0]])][int(partners[rows[0]])] = np.concatenate(
+            [edges[outer, :2], edges[-1 - outer, 2:]]
+        )
+    return regions
 
 
 def _independent(links: list[Link]) -> int:

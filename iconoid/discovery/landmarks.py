@@ -1,12 +1,11 @@
 """A match graph to landmarks: their Iconoids, their photos, and where in each photo they are."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from iconoid.discovery.graph import Array, MatchGraph
-from iconoid.discovery.grouping import group_iconoids
+from iconoid.discovery.grouping import attach_details, group_iconoids, group_regions
 from iconoid.discovery.iconoid_shift import Cluster, IconoidShift
 from iconoid.discovery.options import DiscoveryOptions
 from iconoid.vision.boxes import Box, agreement, area, beside
@@ -32,6 +31,7 @@ def find_landmarks(graph: MatchGraph, owners: Array, options: DiscoveryOptions) 
         nearer = cluster.distances < distances[cluster.photos]
         homes[cluster.photos[nearer]], distances[cluster.photos[nearer]] = number, cluster.distances[nearer]
     groups = group_iconoids(graph, homes, owners, options)
+    groups = attach_details(graph, shift.match_regions, groups, owners, options)
 
     # Blanks and pages of text pass patch geometry, so a landmark needs an exact match of its own.
     sides = groups[graph.ends]
@@ -42,7 +42,7 @@ def find_landmarks(graph: MatchGraph, owners: Array, options: DiscoveryOptions) 
             found[groups[cluster.centre]].clusters.append(cluster)
 
     counted = within | graph.exact
-    for photo, regions in _regions(graph.ends[counted], sides[counted], shift.match_regions[counted]).items():
+    for photo, regions in group_regions(graph.ends[counted], sides[counted], shift.match_regions[counted]).items():
         shown: dict[int, Box] = {}
         for group in sorted(regions.keys() & found.keys(), key=lambda group: (group != groups[photo], group)):
             if all(agreement(regions[group], other) < options.same_region for other in shown.values()):
@@ -57,17 +57,3 @@ def find_landmarks(graph: MatchGraph, owners: Array, options: DiscoveryOptions) 
         return len({owners[member.photo] for member in landmark.members}), len(landmark.members)
 
     return sorted((landmark for landmark in found.values() if landmark.clusters), key=popularity, reverse=True)
-
-
-def _regions(ends: Array, groups: Array, boxes: Array) -> dict[int, dict[int, Box]]:
-    """For each photo and each group that it matches, the box that most of those matches stay within."""
-    photos, partners, boxes = ends.ravel(), groups[:, ::-1].ravel(), boxes.reshape(-1, 4)
-    order = np.lexsort((partners, photos))
-    starts = np.flatnonzero(np.diff(photos[order], prepend=-1) | np.diff(partners[order], prepend=-2))
-    regions: dict[int, dict[int, Box]] = defaultdict(dict)
-    for rows in np.split(order, starts)[1:]:
-        edges, outer = np.sort(boxes[rows], axis=0), len(rows) // 4
-        regions[int(photos[rows[0]])][int(partners[rows[0]])] = np.concatenate(
-            [edges[outer, :2], edges[-1 - outer, 2:]]
-        )
-    return regions

@@ -13,4 +13,6 @@ class DiscoveryOptions:
     min_links: int = 2  # one photo that shows two buildings must never join them
     link_share: float = 0.3  # of the smaller group; popular neighbours gather a few shared photos in time
     min_owners: int = 3  # groups with fewer are counted in photos, or one person's library could never be grouped
+    detail_share: float = 0.4  # in a wider view, a detail has at most this share of its host's area and of its own
+    detail_inside: float = 0.8  # of a detail's region, the share that lies within its host's
     same_region: float = 0.4  # a photo shows a second landmark only where the two regions agree less than this

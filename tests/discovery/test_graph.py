@@ -18,6 +18,7 @@ def matches_from(*rows):
     """A row is (first, second, cosine, inliers, patch strength). Gives (first, second, exact) for each match."""
     evidence = np.zeros(len(rows), EVIDENCE)
     evidence["cosine"], evidence["exact"]["strength"], evidence["coarse"]["strength"] = np.array(rows).T[2:]
+    evidence["exact"]["homography"] = evidence["coarse"]["homography"] = np.eye(3)
     graph = match_graph(np.ones(8), as_pairs(rows), evidence, OPTIONS)
     return {(*ends, exact) for ends, exact in zip(graph.ends.tolist(), graph.exact.tolist(), strict=True)}
 
@@ -52,6 +53,18 @@ def test_incidence_lists_each_photos_matches_in_order(rows):
 )
 def test_evidence_gives_an_exact_match_a_coarse_one_both_or_none(cosine, inliers, patches, kinds):
     assert matches_from((0, 1, cosine, inliers, patches)) == {(0, 1, exact) for exact in kinds}
+
+
+@pytest.mark.parametrize("in_second", [False, True])
+@pytest.mark.parametrize(("shift", "kinds"), [(0.45, [True, False]), (0, [True])])
+def test_a_coarse_match_must_agree_with_the_exact_one(shift, kinds, in_second):
+    def sideways(x):
+        return [[1, 0, x], [0, 1, 0], [0, 0, 1]]
+
+    evidence = np.zeros(1, EVIDENCE)
+    evidence["cosine"], evidence["exact"] = 0.9, (50, False, (0, 0, 0.5, 1), sideways(0.5))
+    evidence["coarse"] = 50, in_second, (0, 0, 1, 1), sideways(-shift if in_second else shift)
+    assert match_graph(np.ones(2), np.array([[0, 1]]), evidence, OPTIONS).exact.tolist() == kinds
 
 
 def test_a_coarse_match_between_established_groups_needs_a_higher_cosine():

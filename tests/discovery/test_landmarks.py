@@ -69,6 +69,15 @@ def test_a_photo_of_two_neighbours_is_in_both_with_a_region_for_each(shots):
     assert sorted(member.overlap > 0 for member in members) == [False, True]
 
 
+@pytest.mark.parametrize(("inside", "landmarks"), [(True, 1), (False, 2)])
+def test_close_ups_with_one_link_join_a_landmark_only_as_a_part_of_it(inside, landmarks):
+    rng = np.random.default_rng(0)
+    cameras = visitors(rng, 8, width=2, spread=0.02) + visitors(rng, 3, x=0.7, width=0.4, spread=0.02)
+    building = (-1, -1, 1 if inside else 0.4, 1)
+    pairs = [*combinations(range(8), 2), *combinations(range(8, 11), 2), (0, 8)]
+    assert len(landmarks_of(scene(cameras, pairs, walls=(building, (0.5, -0.2, 0.9, 0.2))))) == landmarks
+
+
 def test_visitors_rank_a_landmark_above_one_with_more_photos():
     found = landmarks_of(two_walls(12, 4, 0), [0] * 12 + [1, 2, 3, 4])
     assert [photos_of(landmark) for landmark in found] == [set(range(12, 16)), set(range(12))]
