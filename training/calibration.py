@@ -20,6 +20,10 @@ from iconoid.vision.features import Floats
 from training.fitting import on_all_cores, ship
 from training.trials import Trials
 
+# In use, far more photos show a building that the catalog lacks than do in the collection. With a lower weight,
+# candidates that score 0.9 to 0.95 in these trials are right less than 90% of the time.
+STRANGER_WEIGHT = 3
+
 
 class Sample(NamedTuple):
     photo: int
@@ -48,10 +52,11 @@ def gather(trials: Trials) -> list[Sample]:
 def fit(samples: list[Sample]) -> Floats:
     """Row 0 does without the last measure, which needs keypoints."""
     values, right = np.array([each.measures for each in samples]), [each.right for each in samples]
+    counts = [STRANGER_WEIGHT if each.row == "stranger" else 1 for each in samples]
     weights = np.zeros((2, values.shape[1]), np.float32)
-    for row, count in enumerate((values.shape[1] - 1, values.shape[1])):
+    for row, used in enumerate((values.shape[1] - 1, values.shape[1])):
         classifier = LogisticRegression(C=100, fit_intercept=False, max_iter=5000)
-        weights[row, :count] = classifier.fit(values[:, :count], right).coef_[0]
+        weights[row, :used] = classifier.fit(values[:, :used], right, counts).coef_[0]
     return weights
 
 

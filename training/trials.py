@@ -1,5 +1,6 @@
 """Makes queries out of a built collection's own photos, each asked with itself hidden from the index."""
 
+import csv
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -39,6 +40,9 @@ class Trials:
         with site.serving() as server:
             landmarks = list(server.items("/v1/landmarks"))
             self._members = list(members_of(server, folder).values())
+        with (folder / "collection.csv").open(encoding="utf-8") as file:
+            self._tags = {folder / row["file"]: set(row["tags"].split(";")) for row in csv.DictReader(file)}
+        self._names = {landmark["name"].lower() for landmark in landmarks if landmark["name"]}
         votes = [Counter(name for photo in photos for name in photo.landmarks) for photos in self._members]
         self._labels = [max(sorted(count), key=count.get, default=None) for count in votes]
         # A landmark without a label may still be a corner of one that has.
@@ -52,8 +56,13 @@ class Trials:
         label, member = self._labels[landmark], photo in self._members[landmark]
         if label in photo.landmarks and (member or self._labels.index(label) == landmark):
             return True
-        if member or photo.allowed & self._hints[landmark] or (photo.kind == "unlabelled" and not label):
+        if member or photo.allowed & self._hints[landmark]:
             return None
+        if photo.kind == "unlabelled" and not label:
+            # Small, unlabelled landmarks are where lookalikes meet. Tags that name two other places tell them apart.
+            here = self._tags[photo.path] & self._names
+            there = self._names & set().union(*(self._tags[each.path] for each in self._members[landmark]))
+            return False if here and there and here.isdisjoint(there) else None
         return False
 
     def of(self, number: int) -> Iterator[Trial]:

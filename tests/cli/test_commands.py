@@ -3,6 +3,7 @@ import os
 import pty
 import re
 import shlex
+import shutil
 import socket
 import subprocess
 from contextlib import suppress
@@ -105,6 +106,7 @@ def test_a_port_in_use_is_reported_before_anything_is_imported(site, manifest):
     assert not site.data.exists()
 
 
+@pytest.mark.skipif(not shutil.which("curl"), reason="install curl")
 def test_the_demo_prints_a_curl_line_that_works(site, town):
     with site.start("demo", "--port", 0) as demo:
         demo.until(lambda: "iconoid serve FOLDER" in demo.out)
