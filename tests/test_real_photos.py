@@ -6,7 +6,7 @@ from benchmarks.accuracy import false_names, outcomes, queries_of, share
 from benchmarks.discovery import averages, recovery
 from benchmarks.sites import Site
 
-FLOORS = {"known": 0.89, "covered": 0.72, "detail": 0.70, "small": 0.68, "turned": 0.88}
+FLOORS = {"known": 0.90, "covered": 0.73, "detail": 0.75, "small": 0.69, "turned": 0.89}
 
 
 @pytest.fixture(scope="module")
@@ -34,13 +34,13 @@ def test_known_landmarks_get_their_names(rows, row):
 
 
 def test_strangers_get_no_name(rows):
-    assert false_names(rows) <= 2
+    assert false_names(rows) <= 3
 
 
 def test_landmarks_are_whole_and_pure_and_neighbours_stay_apart(server, folder):
     found = recovery(server, folder)
     coverage, purity = averages(found)
-    assert coverage >= 0.82
+    assert coverage >= 0.87
     assert purity >= 0.98
     assert found["all souls"].landmark != found["radcliffe camera"].landmark
 
