@@ -36,10 +36,12 @@ _BOILERPLATE = re.compile(
 def read_embedded(data: bytes) -> Metadata:
     """Read XMP, IPTC and EXIF. What is damaged is left out, and never raises."""
     found = _read_labels(data)
+    withheld = {clean_text(text).casefold() for labels in found for text in labels.withheld}
+    keywords = (text for labels in found for text in labels.keywords)
     return Metadata(
         title=_first_meaningful(text for labels in found for text in labels.titles)
         or _first_meaningful(text for labels in found for text in labels.captions),
-        tags=usable_tags(text for labels in found for text in labels.keywords),
+        tags=usable_tags(text for text in keywords if clean_text(text).casefold() not in withheld),
         owner=_first_meaningful(text for labels in found for text in labels.authors),
         position=next((labels.position for labels in found if labels.position), None),
     )

@@ -11,5 +11,6 @@ class Labels:
     titles: Sequence[str] = ()
     captions: Sequence[str] = ()
     keywords: Sequence[str] = ()
+    withheld: Sequence[str] = ()  # people's names and apps' own words, which programs copy into every list of keywords
     authors: Sequence[str] = ()
     position: Position | None = None

@@ -103,6 +103,33 @@ def test_keyword_trees_give_their_leaves_and_places_their_names():
     assert read_embedded(photo(xmp=packet(body) + b"\0")).tags == ("Gate", "Arch", "Forum")
 
 
+MWG = 'xmlns:m="http://www.metadataworkinggroup.com/schemas/regions/"'
+WINDOWS = 'xmlns:p="http://ns.microsoft.com/photo/1.2/" xmlns:w="http://ns.microsoft.com/photo/1.2/t/Region#"'
+
+
+@pytest.mark.parametrize(
+    "mention",
+    [
+        listing("lr:hierarchicalSubject", "People|Family|Ann Lee"),
+        listing("dk:TagsList", "Personen/Ann Lee"),
+        listing("ext:PersonInImage", "ann lee"),
+        f'<m:Regions {MWG}><r:li m:Name="Ann Lee" m:Type="Face"/><r:li m:Name="Gate" m:Type="Focus"/></m:Regions>',
+        f"<m:Regions {MWG}><r:li><m:Name>Ann Lee</m:Name><m:Type>Face</m:Type></r:li></m:Regions>",
+        f'<p:RegionInfo {WINDOWS}><r:li w:PersonDisplayName="Ann Lee"/></p:RegionInfo>',
+    ],
+)
+def test_a_persons_name_is_no_tag_in_any_list_of_keywords(mention):
+    xmp = packet(listing("d:subject", "Gate", "Ann Lee") + mention)
+    assert read_embedded(photo(fields={Base.XPKeywords: windows("Ann Lee")}, xmp=xmp)).tags == ("Gate",)
+
+
+def test_an_apps_own_keywords_are_no_tags():
+    body = listing("d:subject", "darktable", "exported", "Gate") + listing(
+        "lr:hierarchicalSubject", "darktable|exported"
+    )
+    assert read_embedded(photo(xmp=packet(body))).tags == ("Gate",)
+
+
 def test_a_title_beats_a_caption_and_keywords_are_joined():
     xmp = packet(listing("d:description", "A long day") + listing("d:subject", "Gate"))
     data = photo(fields={Base.XPTitle: windows("Gate"), Base.XPKeywords: windows("gate;rome")}, xmp=xmp)
