@@ -34,7 +34,7 @@ def test_known_landmarks_get_their_names(rows, row):
 
 
 def test_strangers_get_no_name(rows):
-    assert false_names(rows) <= 3
+    assert false_names(rows) <= 2
 
 
 def test_landmarks_are_whole_and_pure_and_neighbours_stay_apart(server, folder):
