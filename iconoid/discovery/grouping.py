@@ -85,14 +85,13 @@ def attach_details(graph: MatchGraph, boxes: Array, groups: Array, owners: Array
             ):
                 witnesses[sides[match, close], host].add(owners[photo])
     people = Counter(group for group, _ in set(zip(groups.tolist(), owners.tolist(), strict=True)))
-    photos = Counter(groups.tolist())
+    popularity = {group: (people[group], photos) for group, photos in Counter(groups.tolist()).items()}
     hosts = {
         detail: host
         for (detail, host), seen in sorted(witnesses.items(), key=lambda item: len(item[1]))  # the best one last
-        if len(seen) >= options.link_share * people[detail]
-        and (people[host], photos[host]) > (people[detail], photos[detail])
+        if len(seen) >= options.link_share * people[detail] and popularity[host] > popularity[detail]
     }
-    for detail in sorted(hosts, key=lambda detail: (people[detail], photos[detail]), reverse=True):
+    for detail in sorted(hosts, key=popularity.__getitem__, reverse=True):  # a host may itself be a detail
         hosts[detail] = hosts.get(hosts[detail], hosts[detail])
     return np.array([hosts.get(group, group) for group in groups.tolist()], np.int64)
 
