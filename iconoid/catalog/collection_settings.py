@@ -23,6 +23,11 @@ class CollectionSettings(BaseModel):
     keep_builds: int = Field(
         default=10, ge=2, le=1000, description="Builds that are kept for rolling back to. Older ones are pruned."
     )
+    build_options: dict[str, bool | int | float | str | None] = Field(
+        default={},
+        description="Saved defaults for its builds, which replace those saved before. They are `BuildOptions`.",
+        examples=[{"min_photos": 3}],
+    )
 
     def changed(self, changes: Mapping[str, object]) -> "CollectionSettings":
         return validated(CollectionSettings, self.model_dump() | dict(changes), "setting")

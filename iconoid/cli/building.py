@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from iconoid.api.schemas.base import listing
-from iconoid.api.schemas.builds import Build, Difference
+from iconoid.api.schemas.builds import Build, BuildOption, Difference
 from iconoid.cli.jobs import follow_job
 from iconoid.cli.landmarks import in_words
 from iconoid.cli.remote import Server
@@ -13,6 +13,7 @@ from iconoid.errors import InvalidInput
 from iconoid.services.build import history
 from iconoid.services.build.options import BuildOptions, parse_options
 from iconoid.services.build.pipeline import start_build
+from iconoid.services.collections import save_options, saved_options
 from iconoid.services.comparing import compare_builds
 from iconoid.services.installation import Installation
 from iconoid.services.landmarks import Catalogs
@@ -56,6 +57,31 @@ def print_outcome(build: Build) -> None:
         remark("The tags gave no names. `iconoid edit set ID --name NAME` names a landmark.")
     if build.draft:
         remark(f"It is a draft: `iconoid builds compare {build.id}`, then `iconoid builds publish {build.id}`.")
+
+
+def list_options(settings: Settings, arguments: Namespace) -> None:
+    installation = Installation.open(settings)
+    if arguments.changes:
+        save_options(installation, arguments.collection, assignments(arguments.changes, "option"))
+    every = [BuildOption(**each) for each in saved_options(installation, arguments.collection).described()]
+    if arguments.json:
+        print(listing(every).model_dump_json())
+        return
+    shown = [each for each in every if arguments.all or not each.research or each.value != each.default]
+    print_table(["option", "value", "choices", "meaning"], map(_option_row, shown))
+    if len(shown) < len(every):
+        remark(f"--all adds {len(every) - len(shown)} for comparing methods.")
+
+
+def _option_row(option: BuildOption) -> tuple[str, str, str, str]:
+    value, default = (str("-" if each is None else each).lower() for each in (option.value, option.default))
+    needs = (f" Needs {name}={' or '.join(values)}." for name, values in option.needs.items())
+    return (
+        option.name,
+        value if value == default else f"{value} (saved; default {default})",
+        option.range or ", ".join(option.choices or ["true", "false"]),
+        f"{option.title}. {option.description}{''.join(needs)}",
+    )
 
 
 def list_builds(settings: Settings, arguments: Namespace) -> None:

@@ -40,5 +40,7 @@ def _show(rows: list[Record], as_json: bool) -> None:
     if as_json:
         print(json.dumps(shown))
     else:
+        for settings in (each["settings"] for each in shown):
+            settings["build_options"] = " ".join(f"{n}={v}" for n, v in settings["build_options"].items()) or None
         header = "id", "published", *shown[0]["settings"]
         print_table(header, [(each["id"], each["published"], *each["settings"].values()) for each in shown])

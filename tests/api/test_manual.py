@@ -7,6 +7,7 @@ OPERATIONS = {  # generated clients call these names
     "DELETE /v1/annotations/{id}": "delete_annotation",
     "POST /v1/builds": "start_build",
     "GET /v1/builds": "list_builds",
+    "GET /v1/builds/options": "list_build_options",
     "POST /v1/builds/rollback": "roll_back_build",
     "POST /v1/builds/prune": "prune_builds",
     "GET /v1/builds/{id}": "get_build",

@@ -88,7 +88,7 @@ def test_a_terminal_shows_bars_with_the_time_left(site, town_folder):
 @pytest.mark.parametrize(
     ("arguments", "variables", "cause"),
     [
-        (["build", "--set", "colour=red"], {}, "there are bandwidth"),
+        (["build", "--set", "colour=red"], {}, "there are min_photos"),
         (["recognize", "a.jpg"], {}, "no build yet"),
         (["landmarks"], {"ICONOID_CORES": "0"}, "ICONOID_CORES"),
         (["landmarks"], {"ICONOID_ADMIN_KEY": "clé"}, "printable ASCII"),

@@ -7,10 +7,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from iconoid.api.guard import guarded_router
 from iconoid.api.parameters import CollectionId, CurrentCatalogs, Installed, Paging, VisibleRecords
 from iconoid.api.schemas.base import Listing, listing
-from iconoid.api.schemas.builds import Build, Difference, Differences, Pruned
+from iconoid.api.schemas.builds import Build, BuildOption, Difference, Differences, Pruned
 from iconoid.api.schemas.jobs import Job
 from iconoid.api.slices import slice_of
-from iconoid.services import comparing
+from iconoid.services import collections, comparing
 from iconoid.services.build import history, pipeline
 from iconoid.services.build.options import BuildOptions
 
@@ -41,6 +41,12 @@ def list_builds(records: VisibleRecords, paging: Paging) -> Listing[Build]:
     """Newest first."""
     page = records.builds(*paging)
     return listing([Build.model_validate(row) for row in page.rows], page)
+
+
+@router.get("/options")
+def list_build_options(installation: Installed, collection: CollectionId) -> Listing[BuildOption]:
+    """What a build can be told. The collection's setting `build_options` saves defaults."""
+    return listing([BuildOption(**each) for each in collections.saved_options(installation, collection).described()])
 
 
 @router.post("/rollback")

@@ -5,6 +5,7 @@ from pydantic import Field
 from iconoid.api.schemas.base import BuildId, JobId, LandmarkId, LandmarkName, Schema
 from iconoid.api.slices import CountedListing
 from iconoid.catalog.jobs import Status
+from iconoid.services.build.option_rules import Value
 from iconoid.services.build.options import BuildOptions
 from iconoid.services.comparing import Kind
 
@@ -12,6 +13,7 @@ from iconoid.services.comparing import Kind
 class BuildSummary(Schema):
     photos: int = Field(examples=[894])
     photos_in_landmarks: int = Field(examples=[450])
+    photos_indexed: int = Field(default=0, description="Those of them that queries search.", examples=[220])
     photos_left_out: int = Field(description="Unreadable in storage, or added while the build ran.", examples=[0])
     landmarks: int = Field(examples=[59])
     named: int = Field(examples=[45])
@@ -27,6 +29,21 @@ class Build(Schema):
     options: BuildOptions
     summary: BuildSummary | None = Field(description="Null until it has succeeded.")
     created: datetime
+
+
+class BuildOption(Schema):
+    name: str = Field(examples=["min_photos"])
+    title: str = Field(examples=["Photos that a landmark needs"])
+    description: str = Field(examples=["Copies and bursts count once."])
+    type: str = Field(description="As in JSON Schema.", examples=["integer"])
+    choices: list[str] | None = Field(examples=[None])
+    range: str | None = Field(examples=["at least 2 and at most 1,000,000"])
+    default: Value = Field(examples=[2])
+    value: Value = Field(description="The collection's saved one, or else the default.", examples=[3])
+    research: bool = Field(description="Whether it is only for comparing methods.", examples=[False])
+    needs: dict[str, list[str]] = Field(
+        description="Other options, each with the values under which this one may be set.", examples=[{}]
+    )
 
 
 class Side(Schema):

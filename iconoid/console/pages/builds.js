@@ -2,12 +2,13 @@
 
 import { api } from "../base/api.js";
 import { el } from "../base/dom.js";
-import { href, refresh } from "../base/router.js";
+import { collection, href, refresh } from "../base/router.js";
 import { counted, dotted, moment, number } from "../base/words.js";
-import { button, checkbox, field } from "../parts/controls.js";
+import { button, checkbox } from "../parts/controls.js";
 import { ask } from "../parts/dialogs.js";
 import { jobCard, statusBadge } from "../parts/jobs.js";
 import { badge, emptyState, heading, paged, tabs } from "../parts/layout.js";
+import { optionFields } from "../parts/options.js";
 import { toast } from "../parts/toasts.js";
 
 const TABS = { builds: "Builds", jobs: "Jobs" };
@@ -17,19 +18,18 @@ export async function buildsPage({ signal, state }) {
     paged("/v1/builds", {}, signal, el("ul.panel.rows"), row),
     api.get("/v1/jobs", { limit: 20 }, signal),
   ]);
-  const latest = builds.items.find((build) => build.published) ?? builds.items[0];
   const shown = jobs.items.filter(
     (job, place) => job.kind === "build" && (!job.finished || (!place && job.status === "failed")),
   );
   const actions = [
     state.published && builds.items.length > 1 && button("Roll back", rollBack, { symbol: "undo" }),
-    button("New build", () => askToBuild(latest?.options ?? {}), { kind: "primary", symbol: "plus" }),
+    button("New build", askToBuild, { kind: "primary", symbol: "plus" }),
   ];
   return [
     heading("Builds", "The published build answers queries. Your edits apply to every build.", tabs(TABS, "builds")),
     el("div.row", actions.reverse()),
     shown.map((job) => jobCard(job, signal)),
-    latest
+    builds.items.length
       ? builds.nodes
       : emptyState("builds", "No builds yet", "A build finds the landmarks in the collection's photos."),
   ];
@@ -81,9 +81,8 @@ async function rollBack() {
   toast("Rolled back");
 }
 
-async function askToBuild(options) {
-  const input = (name, step) =>
-    el("input", { name, type: "number", step, value: options[name], placeholder: "Default" });
+async function askToBuild() {
+  const options = optionFields((await api.get("/v1/builds/options")).items);
   const content = [
     el(
       "p.muted",
@@ -93,24 +92,12 @@ async function askToBuild(options) {
     el(
       "details",
       el("summary", "Options"),
-      el(
-        "div.stack",
-        field("Photos that a landmark needs", input("min_photos")),
-        field("Bandwidth", input("bandwidth", "any"), "From 0 to 1. Lower gives tighter clusters."),
-        field("Neighbours that each photo is compared with", input("neighbours")),
-        checkbox("Reject matches on watermarks and frames", {
-          name: "overlay_filter",
-          checked: options.overlay_filter ?? true,
-        }),
-      ),
+      el("div.stack", options.nodes, checkbox("Save these as the collection's defaults", { name: "save" })),
     ),
   ];
-  function start({ draft, overlay_filter, ...numbers }) {
-    const given = Object.fromEntries(Object.entries(numbers).filter(([, value]) => value));
-    return api.post("/v1/builds", {
-      draft: Boolean(draft),
-      options: { ...options, ...given, overlay_filter: Boolean(overlay_filter) },
-    });
+  async function start({ draft, save }) {
+    if (save) await api.patch(`/v1/collections/${collection()}`, { settings: { build_options: options.changed() } });
+    return api.post("/v1/builds", { draft: Boolean(draft), options: options.values() });
   }
   if (await ask("New build", content, "Build", start)) await refresh();
 }

@@ -1,29 +1,51 @@
-"""The options of a build that users may set."""
+"""The options of a build. The command line, the API, the console and saved defaults all go by this one model."""
 
 from collections.abc import Mapping
-
-from pydantic import BaseModel, ConfigDict, Field
+from typing import Literal
 
 from iconoid.discovery.options import DiscoveryOptions
 from iconoid.retrieval.pairs import PairOptions
+from iconoid.services.build.option_rules import Options, option, research
 from iconoid.validation import validated
 
 
-class BuildOptions(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+class BuildOptions(Options):
+    """One that is left out has the collection's saved value, or else its default."""
 
-    bandwidth: float = Field(
+    min_photos: int = option(2, "Photos that a landmark needs", "Copies and bursts count once.", ge=2, le=1_000_000)
+    overlay_filter: bool = option(
+        True, "Reject matches on watermarks and frames", "And on date stamps and backdrops, in queries too."
+    )
+    neighbours: int = option(
+        PairOptions.neighbours,
+        "Neighbours that each photo is compared with",
+        "More find more matches, and take longer.",
+        ge=1,
+        le=100,
+    )
+    bandwidth: float = research(
         DiscoveryOptions.bandwidth,
+        "Bandwidth",
+        "A cluster holds the photos whose overlap with its Iconoid exceeds 1 minus this.",
         gt=0,
         lt=1,
-        description="A cluster holds the photos nearer to its Iconoid than this.",
     )
-    min_photos: int = Field(2, ge=2, le=1_000_000, description="Different pictures that a landmark needs.")
-    neighbours: int = Field(
-        PairOptions.neighbours, ge=1, le=100, description="Nearest photos that each photo is compared with."
+    scoring: Literal["calibrated", "center", "size", "voting", "best-match", "overlap"] = research(
+        "calibrated", "Scoring", "How the landmarks that a query matches are ranked."
     )
-    overlay_filter: bool = Field(
-        True, description="Reject matches on watermarks, frames and backdrops, in queries too."
+    compaction: Literal["cover", "none", "complete-link", "kvq", "dominating-set", "fine-iconoids", "random"] = (
+        research("cover", "Compaction", "Which of a landmark's photos queries are compared with.")
+    )
+    compaction_share: float = research(
+        0.5, "Share that compaction keeps", "Of the landmarks' photos.", {"compaction": ["cover", "random"]}, gt=0, le=1
+    )
+    compaction_inliers: int = research(
+        30,
+        "Inliers for compaction",
+        "From this many, one photo can stand for another.",
+        {"compaction": ["complete-link", "kvq", "dominating-set"]},
+        ge=1,
+        le=1000,
     )
 
 

@@ -3,7 +3,7 @@
 from sqlalchemy import Connection
 
 from iconoid.catalog.builds import get_build, insert_build, newest_build
-from iconoid.catalog.collections import get_collection
+from iconoid.catalog.collections import get_collection, settings_of
 from iconoid.catalog.database import Record, page_of
 from iconoid.catalog.jobs import ACTIVE, get_job, insert_job
 from iconoid.catalog.photos import photos_of
@@ -22,6 +22,8 @@ def start_build(installation: Installation, collection: str, options: BuildOptio
 
 
 def queue_build(connection: Connection, collection: str, options: BuildOptions, draft: bool = False) -> str:
+    """Options that were not given are the collection's saved ones."""
+    options = options.over(settings_of(get_collection(connection, collection)).build_options)
     inputs = _inputs(connection, collection, options) | {"draft": draft}
     if not page_of(connection, photos_of(collection), None, 1).rows:
         raise InvalidInput(f"the collection {collection!r} has no photos: `iconoid import` or POST /v1/photos")
@@ -31,17 +33,24 @@ def queue_build(connection: Connection, collection: str, options: BuildOptions, 
     return insert_job(connection, collection, "build", insert_build(connection, collection, inputs), next(iter(STAGES)))
 
 
+def options_to_rebuild(connection: Connection, collection: Record) -> BuildOptions:
+    """For a build that nobody asked for: the saved options, and for the rest those of the published build."""
+    published = get_build(connection, collection.id, collection.published).options if collection.published else {}
+    return BuildOptions().over(published | settings_of(collection).build_options)
+
+
 def options_to_refresh(installation: Installation, collection: str) -> BuildOptions | None:
-    """None if the published build is up to date; else the options to build with, which are its own if there is one."""
+    """None if the published build is up to date; else the options to build with."""
     with installation.database.read() as connection:
-        if not (published := get_collection(connection, collection).published):
-            return BuildOptions()
-        build = get_build(connection, collection, published)
-        options = BuildOptions(**build.options)
-        if not _made_from(build, _inputs(connection, collection, options)):
+        state = get_collection(connection, collection)
+        options = options_to_rebuild(connection, state)
+        if not state.published:
+            return options
+        build = get_build(connection, collection, state.published)
+        if not _made_from(build, _inputs(connection, collection, BuildOptions(**build.options))):
             return options
     try:
-        open_index(installation, collection, published)
+        open_index(installation, collection, build.id)
     except NotBuilt:
         return options
     return None
