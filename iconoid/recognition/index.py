@@ -1,7 +1,7 @@
 """What queries are compared with: the landmarks' photos, and where in each the landmark is."""
 
 import io
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -14,23 +14,30 @@ from iconoid.vision.features import Floats
 REFERENCE = np.dtype([("view", "<i8"), ("landmark", "<i4"), ("region", "<f4", 4)])
 ORIGIN = np.dtype([("row", "<i8"), ("photo", "<i8")])  # a reference, and a photo that has its very pixels
 MOVE = np.dtype([("photo", "<i8"), ("old", "<i4"), ("new", "<i4")])  # from one landmark number to another
+SPARE = np.dtype([("row", "<i8"), ("stand_in", "<i8")])  # a reference that compaction left out, and one that it kept
 
 
 @dataclass(frozen=True)
 class Index:
     references: NDArray[Any]
-    shortlist: Shortlist  # one row a reference
+    shortlist: Shortlist  # one row a reference, up to the first spare
     origins: NDArray[Any] = field(default_factory=lambda: np.empty(0, ORIGIN))
+    spares: NDArray[Any] = field(default_factory=lambda: np.empty(0, SPARE))  # the build's last references, in order
+
+    @property
+    def searched(self) -> int:
+        """The number of references before the spares."""
+        return int(self.spares["row"][0]) if len(self.spares) else len(self.references)
 
     def to_bytes(self) -> bytes:
         file = io.BytesIO()
-        np.savez(file, references=self.references, shortlist=self.shortlist.to_array(), origins=self.origins)
+        np.savez(file, **vars(self) | {"shortlist": self.shortlist.to_array()})
         return file.getvalue()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Index":
         with np.load(io.BytesIO(data)) as arrays:
-            return cls(arrays["references"], Shortlist.from_array(arrays["shortlist"]), arrays["origins"])
+            return cls(**dict(arrays) | {"shortlist": Shortlist.from_array(arrays["shortlist"])})
 
     def renumbered(self, numbers: NDArray[np.int64], moves: NDArray[Any]) -> tuple["Index", NDArray[np.bool_]]:
         """Landmark n becomes numbers[n], but for the references that are moved. Also which moves found one.
@@ -41,42 +48,52 @@ class Index:
         references = self.references.copy()
         references["landmark"] = numbers[old]
         if not len(moves):
-            return Index(references, self.shortlist, self.origins), np.empty(0, bool)
+            return replace(self, references=references), np.empty(0, bool)
         rows = self.origins["row"]
         held, moved = self.origins["photo"] * len(numbers) + old[rows], moves["photo"] * len(numbers) + moves["old"]
         order = np.argsort(moved)
         nearest = order[np.searchsorted(moved, held, sorter=order).clip(max=len(moves) - 1)]
         met = moved[nearest] == held
         references["landmark"][rows[met]] = moves["new"][nearest[met]]
-        return Index(references, self.shortlist, self.origins), np.bincount(nearest[met], minlength=len(moves)) > 0
+        return replace(self, references=references), np.bincount(nearest[met], minlength=len(moves)) > 0
 
     def extended(self, references: NDArray[Any], shortlist: Shortlist) -> "Index":
-        joined = _Joined(self.shortlist, len(self.references), shortlist)
-        return Index(np.concatenate([self.references, references]), joined, self.origins)
+        longer = replace(self, references=np.concatenate([self.references, references]))
+        return longer.searching(len(self.references) + np.arange(len(references)), shortlist)
+
+    def searching(self, rows: NDArray[np.int64], shortlist: Shortlist) -> "Index":
+        """With these rows searched too. `shortlist` has one for each."""
+        return replace(self, shortlist=_Joined(self.shortlist, shortlist, rows))
+
+    def orphans(self, allowed: NDArray[np.bool_]) -> NDArray[np.int64]:
+        """The rows of the allowed spares whose stand-in is not allowed, or is now of another landmark."""
+        rows, stand_ins, landmarks = self.spares["row"], self.spares["stand_in"], self.references["landmark"]
+        return np.asarray(rows[allowed[rows] & ~(allowed[stand_ins] & (landmarks[rows] == landmarks[stand_ins]))])
 
     def only(self, origins: NDArray[np.bool_]) -> "Index":
         """With nothing left of the references that have none of these origins. Rows keep their numbers."""
         erased = np.setdiff1d(self.origins["row"], self.origins["row"][origins])
         references = self.references.copy()
         references["region"][erased] = 0
-        return Index(references, self.shortlist.without(erased), self.origins[origins])
+        return Index(
+            references, self.shortlist.without(erased[erased < self.searched]), self.origins[origins], self.spares
+        )
 
 
 class _Joined(Shortlist):
-    """Two shortlists, searched as one whose rows run on from the first into the second."""
+    """Two shortlists, searched as one. `rows` numbers those of the second."""
 
-    def __init__(self, first: Shortlist, length: int, second: Shortlist) -> None:
-        self._first, self._length, self._second = first, length, second
+    def __init__(self, first: Shortlist, second: Shortlist, rows: NDArray[np.int64]) -> None:
+        self._first, self._second, self._rows = first, second, rows
 
     def search(
         self, embeddings: Floats, count: int, allowed: NDArray[np.bool_] | None = None
     ) -> tuple[Floats, NDArray[np.int64]]:
-        masks = (None, None) if allowed is None else np.split(allowed, [self._length])
         first, second = (
-            self._first.search(embeddings, count, masks[0]),
-            self._second.search(embeddings, count, masks[1]),
+            self._first.search(embeddings, count, allowed),
+            self._second.search(embeddings, count, None if allowed is None else allowed[self._rows]),
         )
         cosines = np.hstack([first[0], second[0]])
-        rows = np.hstack([first[1], np.where(second[1] >= 0, second[1] + self._length, -1)])
+        rows = np.hstack([first[1], np.where(second[1] >= 0, self._rows[second[1]], -1)])
         best = np.argsort(np.where(rows >= 0, -cosines, np.inf), axis=1, kind="stable")[:, :count]
         return np.take_along_axis(cosines, best, 1), np.take_along_axis(rows, best, 1)

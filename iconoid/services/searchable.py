@@ -53,6 +53,7 @@ class LoadedIndex:
         self._lock = threading.Lock()
         self._latest: tuple[Catalog, Searchable] | None = None
         self._declared: dict[tuple[int, str], list[_WholeView]] = {}  # by photo and picture
+        self._woken: dict[int, Floats] = {}  # the embeddings of spares, by view
 
     def searchable(self, catalog: Catalog) -> tuple[Catalog, Searchable]:
         """With that catalog, or a later one."""
@@ -79,9 +80,21 @@ class LoadedIndex:
                 pinned += [(each, place) for each in landmark.members if each.photo in landmark.pinned and each.overlap]
         moved = np.array(moves, MOVE)
         index, found = self._index.renumbered(numbers, moved)
+        index = self._with_orphans(index, index.references["landmark"] < len(catalog.landmarks))
         # A declared photo that the build gave no reference, as it lay in no cluster or was a near-copy, counts whole.
         indexed = set(moved[found][["photo", "old"]].tolist()) if pinned else set()
         return self._with_whole(catalog, index, [each for each in pinned if each[0][:2] not in indexed])
+
+    def _with_orphans(self, index: Index, allowed: NDArray[np.bool_]) -> Index:
+        """A spare is searched again once the photo that stood for it has been deleted, moved or split off."""
+        rows = index.orphans(allowed)
+        views = index.references["view"][rows].tolist()
+        new = sorted(set(views) - self._woken.keys())
+        self._woken |= zip(new, FeatureStore(self._installation, new).heads(new)[1], strict=True)
+        self._woken = {view: self._woken[view] for view in views}
+        if not views:
+            return index
+        return index.searching(rows, Shortlist.of(np.stack([self._woken[view] for view in views]), len(views)))
 
     def _with_whole(self, catalog: Catalog, index: Index, declared: list[tuple[Member, int]]) -> Index:
         places = {(member.photo, member.picture): place for member, place in declared}
