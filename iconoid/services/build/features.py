@@ -9,11 +9,11 @@ from iconoid.catalog.jobs import Work
 from iconoid.catalog.photos import public_photos
 from iconoid.catalog.tables import features as tables
 from iconoid.errors import InvalidInput
+from iconoid.services.engines import ENGINES, engine_of
+from iconoid.services.engines.engine import Engine
 from iconoid.services.stages import Assignment, Result
 from iconoid.storage import layout
 from iconoid.storage.blobs import missing
-from iconoid.vision.features import PixelView
-from iconoid.vision.fingerprint import features_fingerprint
 from iconoid.vision.packing import pack
 from iconoid.vision.picture import decode
 from iconoid.vision.tiles import WORKING_AREA, tiles_in
@@ -25,8 +25,9 @@ log = logging.getLogger(__name__)
 
 def plan_features(assignment: Assignment) -> Result:
     installation, collection = assignment.installation, assignment.collection
+    fingerprint = engine_of(assignment).fingerprint()
     with installation.database.read() as connection:
-        views = stored_views(connection, collection, features_fingerprint())
+        views = stored_views(connection, collection, fingerprint)
         files = {photo.picture: photo.sha256 for photo in public_photos(connection, collection)}
     lost = missing(installation.storage, {view.shard for view in views})
     made = {view.picture for view in views if view.shard not in lost}
@@ -38,7 +39,11 @@ def plan_features(assignment: Assignment) -> Result:
 
 
 def make_features(assignment: Assignment) -> Result:
-    installation, collection, fingerprint = assignment.installation, assignment.collection, features_fingerprint()
+    return make_features_with(ENGINES["dinov2"], assignment)
+
+
+def make_features_with(engine: Engine, assignment: Assignment) -> Result:
+    installation, collection, fingerprint = assignment.installation, assignment.collection, engine.fingerprint()
     shard, rows = bytearray(), []
     for digest, sha256 in assignment.work:
         try:
@@ -47,7 +52,7 @@ def make_features(assignment: Assignment) -> Result:
             log.warning("Left out the stored file %s: %s", sha256, error)
             continue
         for number, tile in enumerate(tiles_in(picture.pixels)):
-            packed = pack(PixelView(tile.cut(picture.pixels), installation.model()))
+            packed = pack(engine.view(installation, tile.cut(picture.pixels)))
             rows.append(
                 {"picture": digest, "tile": number, "box": tile.box, "offset": len(shard), "length": len(packed)}
             )

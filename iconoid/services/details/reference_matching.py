@@ -10,14 +10,14 @@ from iconoid.catalog.database import Record, batches, page_of
 from iconoid.catalog.jobs import Work
 from iconoid.catalog.references import change_reference, compared_views, record_matches, references_of
 from iconoid.discovery.graph import GraphOptions, is_exact
-from iconoid.retrieval.shortlist import Shortlist
-from iconoid.services.build.state import load_discovered, load_embeddings, load_nodes
+from iconoid.services.build.state import load_discovered, load_nodes
+from iconoid.services.engines import ENGINES, engine_of
+from iconoid.services.engines.engine import Engine
 from iconoid.services.feature_store import FeatureStore
 from iconoid.services.installation import Installation
 from iconoid.services.stages import Assignment, Result
 from iconoid.vision.evidence import compare, without_overlay
-from iconoid.vision.features import PixelView, View, frame_of
-from iconoid.vision.fingerprint import features_fingerprint
+from iconoid.vision.features import View, frame_of
 from iconoid.vision.frames import content_box
 from iconoid.vision.matching import MatchOptions
 from iconoid.vision.packing import PackedView, pack
@@ -28,10 +28,10 @@ NEIGHBOURS = 24  # views that a reference is compared with
 REFERENCES_A_TASK = 16
 
 
-def features_of(installation: Installation, picture: bytes) -> dict[str, Any]:
+def features_of(installation: Installation, picture: bytes, engine: Engine = ENGINES["dinov2"]) -> dict[str, Any]:
     pixels = decode(picture, WORKING_AREA).pixels
-    view = PixelView(Tile(tuple(content_box(pixels))).cut(pixels), installation.model())
-    return {"fingerprint": features_fingerprint(), "features": pack(view)}
+    view = engine.view(installation, Tile(tuple(content_box(pixels))).cut(pixels))
+    return {"fingerprint": engine.fingerprint(), "features": pack(view)}
 
 
 def compare_reference(reference: View, store: FeatureStore, views: Iterable[int]) -> list[dict[str, Any]]:
@@ -48,22 +48,20 @@ def compare_reference(reference: View, store: FeatureStore, views: Iterable[int]
 
 
 def plan_references(assignment: Assignment) -> Result:
-    """Only the comparisons that are new. Features of another version are made again here."""
+    """Only the comparisons that are new. Features of another engine or version are made again here."""
     renewed: dict[int, dict[str, Any]] = {}
     wanted: list[tuple[int, list[int]]] = []
-    shortlist, views = None, np.empty(0, np.int64)
+    engine, finder, views = engine_of(assignment), None, np.empty(0, np.int64)
     for rows, compared in _all_references(assignment):
-        if not shortlist:
+        if finder is None:
             nodes = sorted({node for landmark in load_discovered(assignment) for node, _, _ in landmark.members})
-            shortlist, views = Shortlist.of(load_embeddings(assignment)[nodes]), load_nodes(assignment).views[nodes]
+            finder, views = engine.finder(assignment, np.array(nodes, np.int64)), load_nodes(assignment).views
         for row in rows:
-            if outdated := row.fingerprint != features_fingerprint():
-                renewed[row.number] = features_of(assignment.installation, row.picture)
-            embedding = PackedView(renewed[row.number]["features"] if outdated else row.features).embedding
-            nearest = shortlist.search(embedding[None], NEIGHBOURS)[1]
-            if untried := [
-                view for view in views[nearest[nearest >= 0]].tolist() if (row.number, view) not in compared
-            ]:
+            if outdated := row.fingerprint != engine.fingerprint():
+                renewed[row.number] = features_of(assignment.installation, row.picture, engine)
+            reference = PackedView(renewed[row.number]["features"] if outdated else row.features)
+            nearest = finder(reference, NEIGHBOURS)
+            if untried := [view for view in views[nearest].tolist() if (row.number, view) not in compared]:
                 wanted.append((row.number, untried))
 
     def record(connection: Connection) -> None:
@@ -75,6 +73,7 @@ def plan_references(assignment: Assignment) -> Result:
 
 def match_references(assignment: Assignment) -> Result:
     views, query = dict(assignment.work), references_of(assignment.collection, whole=True)
+    query = query.filter_by(fingerprint=engine_of(assignment).fingerprint())  # or it has been replaced meanwhile
     with assignment.installation.database.read() as connection:
         rows = connection.execute(query.where(query.selected_columns.number.in_(views))).all()
     store = FeatureStore(assignment.installation, sorted({view for some in views.values() for view in some}))

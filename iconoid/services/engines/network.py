@@ -1,0 +1,42 @@
+"""The default engine: a network's embeddings and patches, with keypoints."""
+
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from iconoid.recognition.recognizer import Recognizer
+from iconoid.retrieval.shortlist import Shortlist
+from iconoid.services.build.state import load_embeddings
+from iconoid.services.engines.engine import Answering, Finder
+from iconoid.services.installation import Installation
+from iconoid.services.model_files import network_file
+from iconoid.services.stages import Assignment
+from iconoid.settings import Settings
+from iconoid.vision.features import Pixels, PixelView, View
+from iconoid.vision.fingerprint import features_fingerprint
+
+
+class NetworkEngine:
+    downloads = True
+
+    def fingerprint(self) -> str:
+        return features_fingerprint()
+
+    def fetch(self, settings: Settings) -> None:
+        network_file(settings)
+
+    def view(self, installation: Installation, pixels: Pixels) -> View:
+        return PixelView(pixels, installation.model())
+
+    def finder(self, assignment: Assignment, nodes: NDArray[np.int64]) -> Finder:
+        shortlist = Shortlist.of(load_embeddings(assignment)[nodes])
+
+        def nearest(view: View, count: int) -> NDArray[np.int64]:
+            rows = shortlist.search(view.embedding[None], count)[1]
+            return nodes[rows[rows >= 0]]
+
+        return nearest
+
+    def answering(self, installation: Installation, collection: str, build: str) -> Answering:
+        return partial(Recognizer, installation.model())
