@@ -56,6 +56,11 @@ class Recognizer:
         """Best first. `allowed` picks references; `prior` adds log-odds to each landmark, and -inf rules one out."""
         return self._answers(self.sightings(pixels, allowed, prior))
 
+    def nearest(self, view: View, count: int, allowed: NDArray[np.bool_] | None) -> NDArray[np.int64]:
+        """The rows of the references that are most like it."""
+        rows = self._index.shortlist.search(view.embedding[None], count, allowed)[1]
+        return rows[rows >= 0]
+
     def rivals(self, allowed: NDArray[np.bool_] | None) -> int:
         """The number of landmarks that an answer is chosen from."""
         counted, count = self._rivals  # most queries bring the same mask, and counting takes a pass over all of it
