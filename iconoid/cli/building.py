@@ -15,9 +15,9 @@ from iconoid.services.build.options import BuildOptions, parse_options
 from iconoid.services.build.pipeline import start_build
 from iconoid.services.collections import save_options, saved_options
 from iconoid.services.comparing import compare_builds
+from iconoid.services.engines import ENGINES
 from iconoid.services.installation import Installation
 from iconoid.services.landmarks import Catalogs
-from iconoid.services.model_files import network_file
 from iconoid.services.records import Records
 from iconoid.settings import Settings
 from iconoid.validation import assignments
@@ -34,7 +34,8 @@ def build(settings: Settings, arguments: Namespace) -> None:
 
 
 def run_build(installation: Installation, collection: str, options: BuildOptions, draft: bool = False) -> None:
-    network_file(installation.settings)  # here, where its download can show progress
+    engine = options.over(saved_options(installation, collection).given).engine
+    ENGINES[engine].fetch(installation.settings)  # here, where a download can show progress
     job = follow_job(installation, start_build(installation, collection, options, draft))
     print_outcome(Build.model_validate(Records(installation, collection).build(job.subject)))
 

@@ -23,6 +23,7 @@ class BuildOptions(Options):
         ge=1,
         le=100,
     )
+    engine: Literal["dinov2"] = option("dinov2", "Engine", "What describes photos, shortlists them and answers.")
     bandwidth: float = research(
         DiscoveryOptions.bandwidth,
         "Bandwidth",

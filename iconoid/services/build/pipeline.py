@@ -10,9 +10,9 @@ from iconoid.catalog.photos import photos_of
 from iconoid.errors import InvalidInput, NotBuilt
 from iconoid.services.build.options import BuildOptions
 from iconoid.services.build.stages import STAGES
+from iconoid.services.engines import ENGINES
 from iconoid.services.installation import Installation
 from iconoid.services.searchable import open_index
-from iconoid.vision.fingerprint import features_fingerprint
 
 
 def start_build(installation: Installation, collection: str, options: BuildOptions, draft: bool = False) -> Record:
@@ -58,7 +58,8 @@ def options_to_refresh(installation: Installation, collection: str) -> BuildOpti
 
 def _inputs(connection: Connection, collection: str, options: BuildOptions) -> dict[str, object]:
     revision = get_collection(connection, collection).photos_revision
-    return {"options": options.model_dump(), "fingerprint": features_fingerprint(), "photos_revision": revision}
+    fingerprint = ENGINES[options.engine].fingerprint()
+    return {"options": options.model_dump(), "fingerprint": fingerprint, "photos_revision": revision}
 
 
 def _made_from(build: Record, inputs: dict[str, object]) -> bool:
