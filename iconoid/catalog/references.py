@@ -35,13 +35,13 @@ def put_reference(connection: Connection, collection: str, reference: str, value
     change_reference(
         connection, known.number, values | {"captions": captions, "credit": values["credit"] or known.credit}
     )
+    connection.execute(delete(matches).where(matches.c.reference == known.number))
     return int(known.number)
 
 
 def change_reference(connection: Connection, number: int, values: dict[str, Any]) -> None:
-    """Its features change, so its comparisons go."""
+    """Its comparisons stay: a build with other features may still answer from them."""
     connection.execute(update(references).where(references.c.number == number).values(values))
-    connection.execute(delete(matches).where(matches.c.reference == number))
 
 
 def delete_reference(connection: Connection, collection: str, reference: str) -> bool:

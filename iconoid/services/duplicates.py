@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from sqlalchemy import delete, insert, select
 
+from iconoid.catalog.builds import get_build
 from iconoid.catalog.findings import views_of_pictures
 from iconoid.catalog.landmarks import Catalog, Landmark
 from iconoid.catalog.photos import photos_by_number
@@ -15,7 +16,6 @@ from iconoid.geo import metres_between
 from iconoid.naming.vocabulary import spelling_key
 from iconoid.services.feature_store import FeatureStore
 from iconoid.services.installation import Installation
-from iconoid.vision.fingerprint import features_fingerprint
 
 Reason = Literal["wikidata", "name", "looks"]
 
@@ -37,7 +37,7 @@ def likely_duplicates(installation: Installation, catalog: Catalog) -> list[Pair
     candidates: dict[Reason, Iterator[tuple[int, int]]] = {
         "wikidata": _sharing([each.wikidata for each in shown]),
         "name": _sharing([each.name and spelling_key(each.name) for each in shown]),
-        "looks": _looking_alike(installation, catalog.collection, shown[:COMPARED]),
+        "looks": _looking_alike(installation, catalog, shown[:COMPARED]),
     }
     for reason, places in candidates.items():
         for pair in places:
@@ -70,11 +70,14 @@ def _sharing(values: list[str | None]) -> Iterator[tuple[int, int]]:
             yield firsts[value], place
 
 
-def _looking_alike(installation: Installation, collection: str, landmarks: list[Landmark]) -> Iterator[tuple[int, int]]:
+def _looking_alike(
+    installation: Installation, catalog: Catalog, landmarks: list[Landmark]
+) -> Iterator[tuple[int, int]]:
     centres = [each.iconoids[0][0] for each in landmarks]
     with installation.database.read() as connection:
         pictures = {number: row.picture for number, row in photos_by_number(connection, centres).items()}
-        found = views_of_pictures(connection, collection, features_fingerprint(), sorted(set(pictures.values())))
+        fingerprint = get_build(connection, catalog.collection, catalog.build).fingerprint
+        found = views_of_pictures(connection, catalog.collection, fingerprint, sorted(set(pictures.values())))
     views = {picture: view for view, picture in sorted(found.items())}
     seen = {place: views[pictures[centre]] for place, centre in enumerate(centres) if pictures.get(centre) in views}
     places, numbers = list(seen), list(seen.values())

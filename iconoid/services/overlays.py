@@ -3,13 +3,14 @@
 import numpy as np
 
 from iconoid.catalog import overlays
+from iconoid.catalog.builds import newest_build
 from iconoid.catalog.collections import get_collection
 from iconoid.catalog.database import Page, Record, page_of
 from iconoid.catalog.photos import photos_by_number
+from iconoid.services.engines import engine_in
 from iconoid.services.installation import Installation
 from iconoid.services.records import Records
 from iconoid.vision import drawing
-from iconoid.vision.features import PixelView
 from iconoid.vision.matching import MatchOptions
 from iconoid.vision.overlays.cues import Side
 from iconoid.vision.overlays.screening import OverlayOptions, Screen
@@ -37,9 +38,11 @@ def draw_evidence(installation: Installation, collection: str, rejection: str) -
     with installation.database.read() as connection:
         row = overlays.get_rejection(connection, collection, rejection)
         photos = photos_by_number(connection, [row.first, row.second])
+        build = newest_build(connection, collection)
+    engine = engine_in(build.options if build else {})
     records, tiles = Records(installation, collection), [Tile(tuple(box)) for box in row.tiles]
     pictures = [decode(records.original(photos[number]), WORKING_AREA).pixels for number in (row.first, row.second)]
-    views = [PixelView(tile.cut(pixels), installation.model()) for tile, pixels in zip(tiles, pictures, strict=True)]
+    views = [engine.view(installation, tile.cut(pixels)) for tile, pixels in zip(tiles, pictures, strict=True)]
     screen = Screen(Side(views[0]), Side(views[1]), MatchOptions(), OverlayOptions())
     coarse, exact = screen.both()
     found = (exact if exact.marks is not None else coarse).found

@@ -4,6 +4,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from iconoid.catalog.languages import name_in
 from iconoid.errors import NotBuilt, NotFound
 from iconoid.geo import Position
 from iconoid.recognition.proximity import ProximityOptions, proximity_odds
-from iconoid.recognition.recognizer import Recognizer, Sighting
+from iconoid.recognition.recognizer import Sighting
 from iconoid.services.details.trees import NamedDetail, Trees
 from iconoid.services.installation import Installation
 from iconoid.services.landmarks import Catalogs
@@ -64,8 +65,8 @@ class Recognition:
             catalog, searchable = self.prepare(collection)
             recognizer = searchable.recognizer
             if min_score is not None:
-                options = replace(recognizer.options, min_score=min_score)
-                recognizer = Recognizer(self._installation.model(), searchable.index, searchable.store.view, options)
+                recognizer = copy(recognizer)
+                recognizer.options = replace(recognizer.options, min_score=min_score)
             prior = position and proximity_odds(
                 searchable.positions, searchable.radii, position, accuracy, ProximityOptions()
             )

@@ -13,15 +13,16 @@ from iconoid.catalog.landmarks import Catalog
 from iconoid.catalog.portraits import NO_RANK, Member
 from iconoid.errors import NotBuilt
 from iconoid.recognition.index import MOVE, REFERENCE, Index
-from iconoid.recognition.recognizer import RecognitionOptions, Recognizer
+from iconoid.recognition.recognizer import RecognitionOptions
 from iconoid.retrieval.shortlist import Shortlist
 from iconoid.services.build.options import BuildOptions
 from iconoid.services.build.state import INDEX
+from iconoid.services.engines import engine_in
+from iconoid.services.engines.engine import Answerer, Engine
 from iconoid.services.feature_store import FeatureStore
 from iconoid.services.installation import Installation
 from iconoid.storage import layout
 from iconoid.vision.features import Floats, frame_of
-from iconoid.vision.fingerprint import features_fingerprint
 from iconoid.vision.overlays.screening import NO_FILTER
 
 
@@ -30,7 +31,8 @@ class Searchable:
     index: Index  # its landmark numbers are places in the catalog, or one past the last where not allowed
     allowed: NDArray[np.bool_] | None  # references; None if all are
     store: FeatureStore
-    recognizer: Recognizer
+    engine: Engine
+    recognizer: Answerer
     positions: NDArray[np.float64]  # (landmarks + 1, 2), NaN where there is none
     radii: NDArray[np.float64]
 
@@ -48,7 +50,9 @@ class LoadedIndex:
         self.build, self._installation = build, installation
         self._index, self._store = open_index(installation, collection, build)
         with installation.database.read() as connection:
-            filtered = BuildOptions(**get_build(connection, collection, build).options).overlay_filter
+            options = get_build(connection, collection, build).options
+        self.engine, filtered = engine_in(options), BuildOptions(**options).overlay_filter
+        self._answering = self.engine.answering(installation, collection, build)
         self._options = RecognitionOptions() if filtered else RecognitionOptions(overlays=NO_FILTER)
         self._lock = threading.Lock()
         self._latest: tuple[Catalog, Searchable] | None = None
@@ -64,8 +68,9 @@ class LoadedIndex:
                 places = [(*(each.position or (np.nan, np.nan)), each.radius) for each in catalog.landmarks]
                 spots = np.array([*places, (np.nan, np.nan, 0)])
                 mask = None if allowed.all() else allowed
-                recognizer = Recognizer(self._installation.model(), index, self._store.view, self._options)
-                self._latest = catalog, Searchable(index, mask, self._store, recognizer, spots[:, :2], spots[:, 2])
+                recognizer = self._answering(index, self._store.view, self._options)
+                searchable = Searchable(index, mask, self._store, self.engine, recognizer, spots[:, :2], spots[:, 2])
+                self._latest = catalog, searchable
             return self._latest
 
     def _arranged(self, catalog: Catalog) -> Index:
@@ -112,7 +117,7 @@ class LoadedIndex:
     def _whole_views(self, collection: str, pictures: list[str]) -> dict[str, list[_WholeView]]:
         """Of those that have features yet."""
         with self._installation.database.read() as connection:
-            pictures_by_view = views_of_pictures(connection, collection, features_fingerprint(), pictures)
+            pictures_by_view = views_of_pictures(connection, collection, self.engine.fingerprint(), pictures)
         numbers = list(pictures_by_view)
         found: dict[str, list[_WholeView]] = {}
         for number, aspect, embedding in zip(
@@ -127,7 +132,8 @@ def open_index(installation: Installation, collection: str, build: str) -> tuple
         return NotBuilt(f"the index of the collection {collection!r} {cause}: run `iconoid build` or POST /v1/builds")
 
     with installation.database.read() as connection:
-        if get_build(connection, collection, build).fingerprint != features_fingerprint():
+        made = get_build(connection, collection, build)
+        if made.fingerprint != engine_in(made.options).fingerprint():
             raise unusable("was made by another version")
     try:
         index = Index.from_bytes(installation.storage.get(layout.build_file(collection, build, INDEX)))

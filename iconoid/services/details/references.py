@@ -52,8 +52,7 @@ class References:
         captions = {tag and language_tag(tag): _name(text) for tag, text in caption.texts.items()}
         pixels = decode(data, WORKING_AREA).pixels
         Image.fromarray(pixels[:65_500, :65_500]).save(file := io.BytesIO(), "JPEG", quality=90)
-        values = features_of(self._installation, file.getvalue())
-        matches = self._matches(PackedView(values["features"]))
+        values, matches = self._matched(file.getvalue())
         values |= {
             "picture": file.getvalue(),
             "captions": captions,
@@ -90,13 +89,15 @@ class References:
         except IconoidError as error:
             return Refusal(entry.origin, str(error))
 
-    def _matches(self, reference: PackedView) -> list[dict[str, Any]]:
-        with suppress(NotBuilt):  # the first build will match it
+    def _matched(self, picture: bytes) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+        """Its features, and its matches."""
+        with suppress(NotBuilt):  # the first build will describe and match it
             loaded = self._recognition.prepare(self._collection)[1]
-            rows = loaded.index.shortlist.search(reference.embedding[None], NEIGHBOURS, loaded.allowed)[1]
-            views = loaded.index.references["view"][rows[rows >= 0]].tolist()
-            return compare_reference(reference, loaded.store, dict.fromkeys(views))
-        return []
+            values = features_of(self._installation, picture, loaded.engine)
+            reference = PackedView(values["features"])
+            views = loaded.index.references["view"][loaded.recognizer.nearest(reference, NEIGHBOURS, loaded.allowed)]
+            return values, compare_reference(reference, loaded.store, dict.fromkeys(views.tolist()))
+        return {"fingerprint": "", "features": b""}, []
 
 
 def _name(caption: str) -> str:
