@@ -296,6 +296,28 @@ def upgrade() -> None:
     op.create_index(op.f("annotations_by_job_number"), "annotations", ["job", "number"], unique=False)
     op.create_index(op.f("annotations_by_photo"), "annotations", ["photo"], unique=False)
     op.create_table(
+        "trials",
+        sa.Column("number", NUMBER, nullable=False),
+        sa.Column("collection", sa.Text(), nullable=False),
+        sa.Column("job", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("truth", sa.JSON(), nullable=False),
+        sa.Column("photo", NUMBER, nullable=True),
+        sa.Column("upload", sa.Text(), nullable=True),
+        sa.Column("picture", sa.Text(), nullable=True),
+        sa.Column("outcomes", sa.JSON(), nullable=False),
+        sa.Column("thumbnail", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["collection"], ["collections.id"], name=op.f("trials_to_collection"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["job"], ["jobs.id"], name=op.f("trials_to_job"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["photo"], ["photos.number"], name=op.f("trials_to_photo"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number", name=op.f("trials_key")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("trials_by_job_number"), "trials", ["job", "number"], unique=False)
+    op.create_index(op.f("trials_by_photo"), "trials", ["photo"], unique=False)
+    op.create_table(
         "deliveries",
         sa.Column("number", NUMBER, nullable=False),
         sa.Column("collection", sa.Text(), nullable=False),
