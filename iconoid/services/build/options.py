@@ -24,6 +24,21 @@ class BuildOptions(Options):
         le=100,
     )
     engine: Literal["dinov2"] = option("dinov2", "Engine", "What describes photos, shortlists them and answers.")
+    bin_metres: int = option(
+        0,
+        "Match only within geographic bins this wide",
+        "In metres, or 0 for no limit. A photo without a position may still match any other.",
+        ge=0,
+        le=1_000_000,
+    )
+    discovery: Literal["iconoid-shift", "spectral", "min-hash", "hybrid"] = research(
+        "iconoid-shift", "Discovery", "How the match graph is divided into landmarks."
+    )
+    seeds: Literal["all", "random", "min-hash"] = research(
+        "all", "Seeds", "The photos that discovery starts from. With min-hash or hybrid discovery, all means min-hash."
+    )
+    seed_share: float = research(0.1, "Share of random seeds", "Of the photos.", {"seeds": ["random"]}, gt=0, le=1)
+    sketches: int = research(60, "Sketches", "Of each photo, for min-hash. More give more seeds.", ge=1, le=512)
     bandwidth: float = research(
         DiscoveryOptions.bandwidth,
         "Bandwidth",
@@ -48,6 +63,10 @@ class BuildOptions(Options):
         ge=1,
         le=1000,
     )
+
+    @property
+    def uses_min_hash(self) -> bool:
+        return self.seeds == "min-hash" or (self.seeds == "all" and self.discovery in ("min-hash", "hybrid"))
 
 
 def parse_options(values: Mapping[str, object]) -> BuildOptions:
