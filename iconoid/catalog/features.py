@@ -18,9 +18,10 @@ def views_by_number(connection: Connection, numbers: Sequence[int]) -> Sequence[
     return [row for query in queries for row in connection.execute(query)]
 
 
-def stored_evidence(connection: Connection, collection: str, fingerprint: str) -> dict[tuple[int, int], bytes]:
-    query = select(pairs.c.first, pairs.c.second, pairs.c.evidence)
-    rows = connection.execute(query.where(pairs.c.collection == collection, pairs.c.fingerprint == fingerprint))
+def stored_evidence(connection: Connection, firsts: Sequence[int], fingerprint: str) -> dict[tuple[int, int], bytes]:
+    """Of the pairs that begin with these views."""
+    query = select(pairs.c.first, pairs.c.second, pairs.c.evidence).where(pairs.c.fingerprint == fingerprint)
+    rows = (row for batch in batches(firsts) for row in connection.execute(query.where(pairs.c.first.in_(batch))).all())
     return {(first, second): evidence for first, second, evidence in rows}
 
 

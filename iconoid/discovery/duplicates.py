@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from iconoid.discovery.graph import Array
-from iconoid.retrieval.shortlist import Shortlist
+from iconoid.retrieval.neighbours import Cells
 from iconoid.vision.features import Floats, View
 from iconoid.vision.matching import MatchOptions
 from iconoid.vision.overlays.cues import Side
@@ -18,6 +18,7 @@ class DuplicateOptions:
     cosine: float = 0.93
     patch_strength: float = 100  # of 192; different visitors' photos from one spot stay under 80
     batch: int = 32  # neighbours fetched at a time; the search widens while it finds copies
+    probes: int = 3  # cells searched; a copy is nearly always in the first
 
 
 def find_originals(
@@ -29,15 +30,15 @@ def find_originals(
 ) -> Array:
     """For each photo, the earliest one that it is a near-copy of, which may be itself."""
     originals = np.arange(len(embeddings))
-    shortlist = Shortlist.of(embeddings)
-    for photo in np.flatnonzero(shortlist.search(embeddings, 2)[0][:, 1] >= options.cosine).tolist():
+    cells = Cells(embeddings, options.probes)
+    for photo in np.flatnonzero(cells.search(embeddings, 2, options.cosine)[1][:, 1] >= 0).tolist():
         if originals[photo] != photo:
             continue
         original, count, found = Side(view(photo)), options.batch, True
         tried: set[int] = set()
         while found:
-            cosines, rows = shortlist.search(embeddings[photo : photo + 1], count)
-            others = {other for other in rows[cosines >= options.cosine].tolist() if originals[other] == other > photo}
+            rows = cells.search(embeddings[photo : photo + 1], count, options.cosine)[1]
+            others = {other for other in rows[0].tolist() if other > photo and originals[other] == other}
             found = False
             for other in others - tried:
                 if _is_copy(Screen(original, Side(view(other)), matching, overlays), options, overlays):

@@ -1,15 +1,16 @@
-"""Which pairs of photos are worth comparing."""
+"""Which pairs of photos are worth comparing. `nearest` has a row of neighbours for each photo, padded with -1."""
 
-from collections import defaultdict
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from iconoid.retrieval.shortlist import Shortlist
-from iconoid.vision.features import Floats
+if TYPE_CHECKING:  # reading the options must not cost its loading
+    from scipy.sparse import csr_array
 
 Pairs = NDArray[np.int64]  # (n, 2), the lower number first, sorted
+_BLOCK = 10_000  # photos whose matches' matches are held at once
 
 
 @dataclass(frozen=True)
@@ -19,34 +20,38 @@ class PairOptions:
     link_depth: int = 100  # how far down its neighbours those are sought
     min_cosine: float = 0.3  # photos less alike than this hardly ever match
 
+    @property
+    def depth(self) -> int:
+        """Of the one search that serves both rounds. A photo finds itself too."""
+        return max(self.neighbours + 1, self.link_depth)
 
-def neighbour_pairs(embeddings: Floats, options: PairOptions) -> Pairs:
-    cosines, rows = Shortlist.of(embeddings).search(embeddings, options.neighbours + 1)
-    photo, rank = np.nonzero((rows >= 0) & (cosines >= options.min_cosine))
-    return _tidy(np.stack([photo, rows[photo, rank]], axis=1))
+
+def neighbour_pairs(nearest: NDArray[np.integer], options: PairOptions) -> Pairs:
+    photo, rank = np.nonzero(nearest[:, : options.neighbours + 1] >= 0)
+    return _tidy(np.stack([photo, nearest[photo, rank]], axis=1))
 
 
-def link_pairs(embeddings: Floats, tried: Pairs, matched: Pairs, options: PairOptions) -> Pairs:
+def link_pairs(nearest: NDArray[np.integer], tried: Pairs, matched: Pairs, options: PairOptions) -> Pairs:
     """Pairs that could join two groups of photos. With neighbours alone, a popular view links only to itself."""
-    matches: dict[int, set[int]] = defaultdict(set)
-    for a, b in matched.tolist():
-        matches[a].add(b)
-        matches[b].add(a)
-    seen = set((tried @ [len(embeddings), 1]).tolist())
-    photos = sorted(matches)
-    cosines, rows = Shortlist.of(embeddings).search(embeddings[photos], options.link_depth)
-    pairs = []
-    for photo, row_cosines, row in zip(photos, cosines, rows, strict=True):
-        others = (
-            other
-            for other in row[(row >= 0) & (row_cosines >= options.min_cosine)].tolist()
-            if min(photo, other) * len(embeddings) + max(photo, other) not in seen
-            and other != photo
-            and matches[photo].isdisjoint(matches.get(other, ()))
-        )
-        pairs += [(photo, other) for _, other in zip(range(options.links), others, strict=False)]
-    return _tidy(np.array(pairs, np.int64).reshape(-1, 2))
+    matches, seen = adjacency(matched, len(nearest)), adjacency(tried, len(nearest))
+    asking, pairs = np.unique(matched), [np.empty((0, 2), np.int64)]
+    for start in range(0, len(asking), _BLOCK):
+        photos = asking[start : start + _BLOCK]
+        known, rows = matches[photos] @ matches + seen[photos], nearest[photos, : options.link_depth]
+        known.sum_duplicates()  # which sorts each row, for the look-up
+        fresh = (rows >= 0) & ~known[np.arange(len(photos))[:, None], rows].toarray()
+        place, rank = np.nonzero(fresh & (fresh.cumsum(axis=1) <= options.links))
+        pairs.append(np.stack([photos[place], rows[place, rank]], axis=1))
+    return _tidy(np.concatenate(pairs))
+
+
+def adjacency(pairs: NDArray[np.integer], photos: int) -> "csr_array":
+    """A symmetric matrix, true for each pair."""
+    from scipy.sparse import csr_array
+
+    return csr_array((np.ones(pairs.size, bool), (pairs.ravel(), pairs[:, ::-1].ravel())), (photos, photos))
 
 
 def _tidy(pairs: Pairs) -> Pairs:
-    return np.unique(np.sort(pairs[pairs[:, 0] != pairs[:, 1]], axis=1), axis=0)
+    codes = np.unique(np.sort(pairs[pairs[:, 0] != pairs[:, 1]], axis=1) @ [2**32, 1])
+    return np.stack(np.divmod(codes, 2**32), axis=1)

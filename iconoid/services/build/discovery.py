@@ -1,23 +1,24 @@
 """Finds the landmarks in the match graph. Workers first share out the medoids of a large one."""
 
-import json
 from contextlib import suppress
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from iconoid.catalog.collections import get_collection
 from iconoid.catalog.jobs import Work
 from iconoid.discovery.graph import MatchGraph
 from iconoid.discovery.options import DiscoveryOptions
 from iconoid.services.build.state import (
-    DISCOVERED,
+    MEMBER,
     Discovered,
     Nodes,
     load_arrays,
     load_graph,
     load_nodes,
     options_of,
-    save,
     save_arrays,
+    save_discovered,
 )
 from iconoid.services.stages import Assignment, Result
 
@@ -52,15 +53,12 @@ def discover(assignment: Assignment) -> Result:
     known = {key: value for part in range(_task_count(graph)) for key, value in _load_medoids(assignment, part).items()}
     shift = _shift(assignment, nodes, graph, known)
     discovered = [
-        Discovered(
-            [cluster.photos.tolist() for cluster in landmark.clusters],
-            [(member.photo, member.region.tolist(), member.overlap) for member in landmark.members],
-        )
+        Discovered([cluster.photos for cluster in landmark.clusters], np.array(landmark.members, MEMBER))
         for landmark in find_landmarks(graph, nodes.owners, _options(assignment), shift)
         if len({nodes.pictures[member.photo] for member in landmark.members}) >= options.min_photos
     ]
     _save_medoids(assignment, "", known | shift.used)
-    save(assignment, DISCOVERED, json.dumps(discovered).encode())
+    save_discovered(assignment, discovered)
     return Result()
 
 

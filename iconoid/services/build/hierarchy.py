@@ -15,6 +15,7 @@ from iconoid.catalog.tables.details import dendrograms
 from iconoid.discovery.dendrogram import PLACED_PHOTO, PLACEMENT, HierarchyOptions
 from iconoid.discovery.graph import Array, MatchGraph
 from iconoid.discovery.lookalikes import is_trusted
+from iconoid.retrieval.neighbours import grouped
 from iconoid.services.build.state import load_arrays, load_discovered, load_graph, load_nodes, save_arrays
 from iconoid.services.stages import Assignment, Result
 
@@ -56,14 +57,14 @@ def _inputs(assignment: Assignment) -> Iterator[tuple[int, _Inputs]]:
     nodes, graph, discovered = load_nodes(assignment), load_graph(assignment), load_discovered(assignment)
     homes = np.full(len(nodes.views), -1)
     for rank, landmark in enumerate(discovered):
-        homes[[node for node, _, overlap in landmark.members if overlap > 0]] = rank
+        homes[landmark.members["node"][landmark.members["overlap"] > 0]] = rank
     sides = homes[graph.ends]
     labels = (
         homes,
         np.where(is_trusted(graph) & (sides[:, 0] == sides[:, 1]), sides[:, 0], -1),
         homes[nodes.photos["node"]],
     )
-    parts = (_grouped(each, len(discovered)) for each in labels)
+    parts = (grouped(each, len(discovered)) for each in labels)
     for rank, (own, matches, tiles) in enumerate(zip(*parts, strict=True)):
         if not len(own):
             continue
@@ -75,12 +76,6 @@ def _inputs(assignment: Assignment) -> Iterator[tuple[int, _Inputs]]:
         inputs |= {name: getattr(graph, name)[matches] for name in ("boxes", "homographies", "exact", "strengths")}
         owners = np.unique(nodes.owners[own], return_inverse=True)[1]
         yield rank, inputs | {"owners": owners, "takes": nodes.takes[own]}
-
-
-def _grouped(labels: Array, count: int) -> list[Array]:
-    """The places that have each label from 0 to `count`, in order."""
-    order = np.argsort(labels, kind="stable")
-    return np.split(order, labels[order].searchsorted(np.arange(count + 1)))[1:-1]
 
 
 def _dendrogram(inputs: _Inputs) -> dict[str, Any]:

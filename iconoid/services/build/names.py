@@ -54,7 +54,7 @@ def name_and_record(assignment: Assignment) -> Result:
         common = {"collection": assignment.collection, "build": build, "landmark": identity.id or new_id("lm")}
         members += [common | {"photo": photo, "picture": rows[photo].picture} | photos[photo] for photo in photos]
         clusters = [
-            list(dict.fromkeys(photo for node in cluster for photo, _ in tiles[node] if photo in photos))
+            list(dict.fromkeys(photo for node in cluster.tolist() for photo, _ in tiles[node] if photo in photos))
             for cluster in landmark.clusters
         ]
         sources = Sources(clusters, by_number(naming.suggestions), by_number(naming.annotations), naming.doubtful)
@@ -80,9 +80,9 @@ def _photos_of(
 ) -> dict[int, dict[str, Any]]:
     """Best overlap first. A panorama counts by its best tile."""
     photos: dict[int, dict[str, Any]] = {}
-    for node, region, overlap in sorted(landmark.members, key=lambda member: -member[2]):
+    for node, region, overlap in sorted(landmark.members.tolist(), key=lambda member: -member[2]):
         for photo, tile in tiles[node]:
-            box = tile.to_picture(np.array(region), float(nodes.aspects[node])).clip(0, 1).round(4).tolist()
+            box = tile.to_picture(region.astype(float), float(nodes.aspects[node])).clip(0, 1).round(4).tolist()
             cluster = homes.get(node) if overlap else None
             photos.setdefault(photo, {"overlap": round(overlap, 4), "box": box, "cluster": cluster})
     return photos
@@ -90,9 +90,8 @@ def _photos_of(
 
 def _homes(landmark: Discovered, embeddings: Floats) -> dict[int, int]:
     """Clusters overlap. Of those that hold a node, its home is the one whose Iconoid looks most like it."""
-    likenesses = [
-        (likeness, number, node)
-        for number, cluster in enumerate(landmark.clusters)
-        for node, likeness in zip(cluster, (embeddings[cluster] @ embeddings[cluster[0]]).tolist(), strict=True)
-    ]
-    return {node: number for _, number, node in sorted(likenesses)}
+    nodes = np.concatenate(landmark.clusters)
+    numbers = np.repeat(np.arange(len(landmark.clusters)), [len(cluster) for cluster in landmark.clusters])
+    likenesses = np.concatenate([embeddings[cluster] @ embeddings[cluster[0]] for cluster in landmark.clusters])
+    order = np.argsort(likenesses, kind="stable")  # the best one last
+    return dict(zip(nodes[order].tolist(), numbers[order].tolist(), strict=True))

@@ -1,23 +1,22 @@
 """What one stage of a build leaves for the next."""
 
 import io
-import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from iconoid.catalog.builds import get_build
-from iconoid.discovery.graph import MatchGraph
+from iconoid.discovery.graph import Array, MatchGraph
 from iconoid.services.build.options import BuildOptions
 from iconoid.services.stages import Assignment
 from iconoid.storage import layout
 
-NODES, GRAPH, DISCOVERED, INDEX = "nodes.npz", "graph.npz", "discovered.json", "index.npz"
+NODES, GRAPH, DISCOVERED, INDEX = "nodes.npz", "graph.npz", "discovered.npz", "index.npz"
 EMBEDDINGS = "embeddings.npz"  # of the nodes; only a running build needs them, and clean-up removes them
-PAIRS = ("neighbours.npy", "links.npy")  # by round
 
 
 @dataclass(frozen=True)
@@ -35,11 +34,14 @@ class Nodes:
 PHOTO_TILE = np.dtype([("photo", "<i8"), ("node", "<i8"), ("box", "<f4", 4)])
 
 
+MEMBER = np.dtype([("node", "<i8"), ("region", "<f4", 4), ("overlap", "<f8")])
+
+
 class Discovered(NamedTuple):
     """A landmark, in node numbers."""
 
-    clusters: list[list[int]]  # each with its Iconoid first
-    members: list[tuple[int, list[float], float]]  # node, region, overlap
+    clusters: list[Array]  # each with its Iconoid first
+    members: Array  # of MEMBER
 
 
 def options_of(assignment: Assignment) -> BuildOptions:
@@ -54,6 +56,11 @@ def save(assignment: Assignment, name: str, data: bytes) -> None:
 
 def load(assignment: Assignment, name: str) -> bytes:
     return assignment.installation.storage.get(key_of(assignment, name))
+
+
+def discard(assignment: Assignment, name: str) -> None:
+    """Only in a later stage than the last that reads it, since a task may run twice."""
+    assignment.installation.storage.delete(key_of(assignment, name))
 
 
 def save_arrays(assignment: Assignment, name: str, arrays: Mapping[str, Any]) -> None:
@@ -78,8 +85,24 @@ def load_graph(assignment: Assignment) -> MatchGraph:
     return MatchGraph(**load_arrays(assignment, GRAPH))
 
 
-def load_discovered(assignment: Assignment) -> list[Discovered]:
-    return [Discovered(*landmark) for landmark in json.loads(load(assignment, DISCOVERED))]
+def save_discovered(assignment: Assignment, landmarks: Sequence[Discovered], name: str = DISCOVERED) -> None:
+    clusters = [cluster for landmark in landmarks for cluster in landmark.clusters]
+    arrays = {
+        "members": np.concatenate([np.empty(0, MEMBER), *(np.array(each.members, MEMBER) for each in landmarks)]),
+        "member_ends": np.cumsum([len(each.members) for each in landmarks], dtype=np.int64),
+        "nodes": np.concatenate([np.empty(0, np.int64), *clusters]),
+        "node_ends": np.cumsum([len(cluster) for cluster in clusters], dtype=np.int64),
+        "cluster_counts": np.array([len(each.clusters) for each in landmarks], np.int64),
+    }
+    save_arrays(assignment, name, arrays)
+
+
+def load_discovered(assignment: Assignment, name: str = DISCOVERED) -> list[Discovered]:
+    arrays = load_arrays(assignment, name)
+    clusters = iter(np.split(arrays["nodes"], arrays["node_ends"]))
+    members = np.split(arrays["members"], arrays["member_ends"])[:-1]
+    counts = arrays["cluster_counts"].tolist()
+    return [Discovered(list(islice(clusters, count)), own) for count, own in zip(counts, members, strict=True)]
 
 
 def key_of(assignment: Assignment, name: str) -> str:

@@ -2,26 +2,29 @@
 
 import logging
 from collections.abc import Iterator
+from itertools import compress, islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from iconoid.catalog.database import batches, insert_new
-from iconoid.catalog.features import stored_evidence
 from iconoid.catalog.jobs import Work
 from iconoid.catalog.photos import find_photo, photos_of
 from iconoid.catalog.tables import features as tables
 from iconoid.discovery.graph import GraphOptions, is_exact
 from iconoid.discovery.zooms import PopularViews, Search, ZoomOptions
 from iconoid.errors import InvalidInput, NotFound
+from iconoid.retrieval.bins import may_meet
 from iconoid.retrieval.pairs import Pairs
-from iconoid.services.build.matching import build_graph
-from iconoid.services.build.state import Nodes, load_arrays, load_nodes, save_arrays
+from iconoid.services.build.evidence import is_untried, promising_pairs
+from iconoid.services.build.matching import NEAREST, build_graph
+from iconoid.services.build.positions import bins_of_nodes
+from iconoid.services.build.state import Nodes, discard, load_arrays, load_embeddings, load_nodes, save_arrays
 from iconoid.services.feature_store import FeatureStore
 from iconoid.services.records import Records
 from iconoid.services.stages import Assignment, Result
-from iconoid.vision.evidence import pack_evidence, unpack_evidence
+from iconoid.vision.evidence import pack_evidence
 from iconoid.vision.features import Pixels
 from iconoid.vision.fingerprint import matching_fingerprint
 from iconoid.vision.magnifier import Magnifier, MagnifierOptions
@@ -37,11 +40,10 @@ log = logging.getLogger(__name__)
 
 
 def plan_zooms(assignment: Assignment) -> Result:
+    discard(assignment, NEAREST)
     nodes = load_nodes(assignment)
     views = PopularViews(build_graph(assignment, nodes), nodes.takes, ZoomOptions())
-    numbers = nodes.views[views.hubs].tolist()
-    embeddings = FeatureStore(assignment.installation, numbers).heads(numbers)[1]
-    return _plan(assignment, nodes, views.searches(embeddings), _ROUNDS[0])
+    return _plan(assignment, nodes, views.searches(load_embeddings(assignment)[views.hubs]), _ROUNDS[0])
 
 
 def plan_confirmations(assignment: Assignment) -> Result:
@@ -66,21 +68,24 @@ def search_views(assignment: Assignment) -> Result:
 def zoom_links(assignment: Assignment, nodes: Nodes, rounds: int = len(_ROUNDS)) -> tuple[Pairs, NDArray[Any]]:
     """The pairs that were found to match, the wider view first, and their evidence."""
     pairs = np.unique(np.concatenate([load_arrays(assignment, name)["pairs"] for name in _ROUNDS[:rounds]]), axis=0)
-    stored = _stored(assignment)  # it lacks the searches of photos that could not be read
-    evidence = unpack_evidence(stored.get((a, b), b"") for a, b in nodes.views[pairs].tolist())
+    pairs, evidence = promising_pairs(assignment, nodes, pairs, _fingerprint())
     found = is_exact(evidence, GraphOptions())
     return pairs[found], evidence[found]
 
 
 def _plan(assignment: Assignment, nodes: Nodes, searches: list[Search], name: str) -> Result:
-    stored, pairs, wanted = _stored(assignment), [], []
-    for wide, box, close_ups in searches:
-        others = [close for close in close_ups if nodes.pictures[close] != nodes.pictures[wide]]
-        pairs += [(wide, close) for close in others]
-        view = int(nodes.views[wide])
-        untried = [close for close in nodes.views[others].tolist() if (view, close) not in stored]
-        wanted += [(view, box if box is None else box.tolist(), some) for some in batches(untried, CLOSE_UPS_A_SEARCH)]
-    save_arrays(assignment, name, {"pairs": np.array(pairs, np.int64).reshape(-1, 2)})
+    bins = bins_of_nodes(assignment, nodes)
+
+    def worth(wide: int, close: int) -> bool:
+        return nodes.pictures[close] != nodes.pictures[wide] and may_meet(bins, wide, close)
+
+    searches = [Search(wide, box, [each for each in others if worth(wide, each)]) for wide, box, others in searches]
+    pairs = np.array([(wide, close) for wide, _, others in searches for close in others], np.int64).reshape(-1, 2)
+    save_arrays(assignment, name, {"pairs": pairs})
+    untried, wanted = iter(is_untried(assignment, nodes, pairs, _fingerprint())), []
+    for wide, box, others in searches:
+        view, views = int(nodes.views[wide]), list(compress(nodes.views[others].tolist(), islice(untried, len(others))))
+        wanted += [(view, box if box is None else box.tolist(), some) for some in batches(views, CLOSE_UPS_A_SEARCH)]
     return Result([Work(batch, len(batch)) for batch in batches(wanted, SEARCHES_A_TASK)])
 
 
@@ -103,11 +108,6 @@ def _search(
             yield {"first": wide, "second": close, "evidence": pack_evidence(evidence)}
     except (NotFound, InvalidInput) as error:  # one bad file never stops a build
         log.warning("Could not search view %d for close-ups: %s", wide, error)
-
-
-def _stored(assignment: Assignment) -> dict[tuple[int, int], bytes]:
-    with assignment.installation.database.read() as connection:
-        return stored_evidence(connection, assignment.collection, _fingerprint())
 
 
 def _fingerprint() -> str:
