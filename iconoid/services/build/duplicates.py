@@ -8,17 +8,18 @@ from iconoid.catalog.features import stored_views
 from iconoid.catalog.photos import owner_of, public_photos
 from iconoid.discovery.duplicates import DuplicateOptions, find_originals
 from iconoid.services.build.state import EMBEDDINGS, NODES, PHOTO_TILE, Nodes, options_of, save_arrays
+from iconoid.services.engines import engine_of
 from iconoid.services.feature_store import FeatureStore
 from iconoid.services.stages import Assignment, Result
-from iconoid.vision.fingerprint import features_fingerprint
 from iconoid.vision.matching import MatchOptions
 from iconoid.vision.overlays.screening import NO_FILTER, OverlayOptions
 
 
 def collapse_duplicates(assignment: Assignment) -> Result:
+    fingerprint = engine_of(assignment).fingerprint()
     with assignment.installation.database.read() as connection:
         photos = public_photos(connection, assignment.collection)
-        stored = stored_views(connection, assignment.collection, features_fingerprint())
+        stored = stored_views(connection, assignment.collection, fingerprint)
     first_photo = {photo.picture: photo for photo in reversed(photos)}
     views = [view for view in stored if view.picture in first_photo]  # in the order of their pictures' digests
     numbers = [view.number for view in views]
