@@ -1,4 +1,4 @@
-"""Brings the tables up to date."""
+"""Brings stored data up to date. The newest migration's revision is the format version of all that a site stores."""
 
 from pathlib import Path
 
@@ -19,12 +19,19 @@ def revision_of(connection: Connection) -> str | None:
     return connection.scalar(text("SELECT version_num FROM alembic_version")) if known else None
 
 
+def require_known(revision: str | None, place: object) -> None:
+    if revision and revision not in revisions():
+        raise Unavailable(
+            f"{place} was written by a newer Iconoid: its format is {revision[:20]!r}, and this one reads up to "
+            f"{revisions()[-1]!r}. Upgrade this one"
+        )
+
+
 def migrate(database: Database) -> None:
     """Any number of processes may do this at once."""
     with database.dialect.starting(), database.read() as connection:
         revision = revision_of(connection)
-    if revision and revision not in revisions():
-        raise Unavailable(f"{database.dialect.place} was written by a newer Iconoid: upgrade it")
+    require_known(revision, database.dialect.place)
     if revision != revisions()[-1]:
         with database.write() as connection:
             upgrade(connection)

@@ -11,7 +11,7 @@ from sqlalchemy.exc import DatabaseError
 
 from iconoid.catalog.collections import list_collections
 from iconoid.catalog.database import Record, new_id, page_of
-from iconoid.catalog.migrating import revision_of, revisions
+from iconoid.catalog.migrating import require_known, revision_of, revisions
 from iconoid.catalog.photos import photos_of
 from iconoid.catalog.tasks import is_unattended
 from iconoid.errors import IconoidError, Outage, Unavailable
@@ -90,8 +90,7 @@ def _database(installation: Installation) -> str:
     except (DatabaseError, Outage) as error:
         raise installation.database.unopenable(error) from error
     place = installation.database.dialect.place
-    if revision and revision not in revisions():
-        raise Unavailable(f"{place} was written by a newer Iconoid: upgrade this one")
+    require_known(revision, place)
     if revision != revisions()[-1]:
         raise Unavailable(f"{place} answers, but its tables are not up to date: `iconoid serve` will see to that")
     return place

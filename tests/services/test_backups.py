@@ -9,7 +9,7 @@ from benchmarks.sites import Site
 from iconoid.catalog.collections import DEFAULT
 from iconoid.catalog.dumping import dump_rows, tables_in
 from iconoid.catalog.tables.photos import photos
-from iconoid.errors import Conflict, InvalidInput
+from iconoid.errors import Conflict, InvalidInput, Unavailable
 from iconoid.services.backups.keeping import KEPT
 from iconoid.services.backups.making import make_backup
 from iconoid.services.backups.manifest import MANIFEST
@@ -144,7 +144,7 @@ def test_a_damaged_file_is_refused_whole(site, small_backup):
     at = good.index(members[original]) + 100
 
     def refused(cause):
-        with pytest.raises(InvalidInput, match=cause):
+        with pytest.raises((InvalidInput, Unavailable), match=cause):
             restore_backup(installation, small_backup)
         assert contents(installation) == empty
 
@@ -160,7 +160,7 @@ def test_a_damaged_file_is_refused_whole(site, small_backup):
         ({MANIFEST: None}, "not a backup"),
         ({original: None}, "manifest lists"),
         ({original: None, "blobs/../stray": b""}, "outside the storage"),
-        ({MANIFEST: json.dumps(json.loads(members[MANIFEST]) | {"revision": "9999"})}, "newer Iconoid"),
+        ({MANIFEST: json.dumps({"revision": "9999", "rows": "in another shape"})}, "newer Iconoid"),
     ):
         with zipfile.ZipFile(small_backup, "w") as archive:
             for name, data in (members | change).items():

@@ -12,13 +12,13 @@ from iconoid.catalog.collections import DEFAULT
 from iconoid.catalog.database import batches
 from iconoid.catalog.dumping import load_rows, tables_in
 from iconoid.catalog.jobs import ACTIVE, drop_tasks, end_job
-from iconoid.catalog.migrating import revisions, upgrade
+from iconoid.catalog.migrating import require_known, upgrade
 from iconoid.catalog.tables.base import schema
 from iconoid.catalog.tables.collections import collections
 from iconoid.catalog.tables.jobs import jobs
 from iconoid.errors import Conflict, InvalidInput
 from iconoid.services.backups.making import AT_ONCE, Show
-from iconoid.services.backups.manifest import BLOBS, MANIFEST, TABLES, Manifest
+from iconoid.services.backups.manifest import BLOBS, MANIFEST, TABLES, Manifest, Versioned
 from iconoid.services.installation import Installation
 from iconoid.services.pairing import MARK, pair
 
@@ -57,9 +57,8 @@ def _checked(archive: ZipFile, show: Show) -> tuple[Manifest, list[str]]:
     names = archive.namelist()
     if MANIFEST not in names:
         raise BadZipFile(f"it has no {MANIFEST}")
+    require_known(Versioned.model_validate_json(archive.read(MANIFEST)).revision, archive.filename)
     manifest = Manifest.model_validate_json(archive.read(MANIFEST))
-    if manifest.revision not in revisions():
-        raise InvalidInput(f"{archive.filename} was made by a newer Iconoid: upgrade this one")
     keys = [name.removeprefix(BLOBS) for name in names if name.startswith(BLOBS) and not name.endswith("/")]
     if len(keys) != manifest.blobs or {f"{TABLES}{name}.jsonl" for name in manifest.rows} - set(names):
         raise BadZipFile("it does not hold what its manifest lists")
