@@ -20,11 +20,11 @@ log = logging.getLogger(__name__)
 
 
 def worker(settings: Settings, _: Namespace) -> None:
-    from iconoid.services.model_files import network_file
+    from iconoid.services.engines import fetch_published
 
     log_as_json()
     installation = Installation.open(settings)
-    network_file(settings)
+    fetch_published(installation)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # being stopped is how a worker should end
     with suppress(KeyboardInterrupt), ExitStack() as running:
         running.enter_context(doing_chores(installation))

@@ -7,14 +7,17 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from sqlalchemy.exc import DatabaseError
 
-from iconoid.catalog.collections import list_collections
+from iconoid.catalog.collections import list_collections, settings_of
 from iconoid.catalog.database import Record, new_id, page_of
 from iconoid.catalog.migrating import require_known, revision_of, revisions
 from iconoid.catalog.photos import photos_of
 from iconoid.catalog.tasks import is_unattended
 from iconoid.errors import IconoidError, Outage, Unavailable
+from iconoid.services.engines import engine_in, published_engine
+from iconoid.services.engines.engine import Engine
 from iconoid.services.installation import Installation
 from iconoid.services.searchable import open_index
 from iconoid.storage import layout
@@ -31,12 +34,12 @@ class Finding(NamedTuple):
 
 
 def examine(installation: Installation) -> Iterator[Finding]:
-    yield attempt("model", partial(_model, installation))
     yield attempt("disk", partial(_disk, installation.settings.data_dir))
     if not installation.settings.database_url and not Path(installation.database.dialect.place).exists():
         yield Finding(
             "database", True, f"none yet: the first import or start makes {installation.database.dialect.place}"
         )
+        yield attempt("model", partial(_model, installation, {engine_in({})}))
         return
     yield (storage := attempt("storage", partial(_storage, installation)))
     yield (database := attempt("database", partial(_database, installation)))
@@ -46,6 +49,9 @@ def examine(installation: Installation) -> Iterator[Finding]:
         yield attempt("pairing", partial(_pairing, installation))
         with installation.database.read() as connection:
             collections = list_collections(connection)
+            engines = {engine for each in collections if (engine := published_engine(connection, each.id))}
+        saved = {engine_in(settings_of(each).build_options) for each in collections}
+        yield attempt("model", partial(_model, installation, engines or saved))
         for collection in collections:
             yield attempt(f"collection {collection.id}", partial(_collection, installation, collection))
 
@@ -57,9 +63,10 @@ def attempt(part: str, check: Callable[[], str]) -> Finding:
         return Finding(part, False, str(error))
 
 
-def _model(installation: Installation) -> str:
-    installation.model()
-    return f"in {installation.settings.cache_dir}"
+def _model(installation: Installation, engines: set[Engine]) -> str:
+    for engine in engines:
+        engine.view(installation, np.zeros((64, 64, 3), np.uint8))
+    return f"in {installation.settings.cache_dir}" if any(each.downloads for each in engines) else "none is needed"
 
 
 def _disk(folder: Path) -> str:
