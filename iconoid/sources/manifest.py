@@ -39,7 +39,7 @@ def list_manifest(path: Path, hosts: tuple[str, ...]) -> list[Entry | Refusal]:
                 raise InvalidInput(row.problem)
             location, is_url = _location(row, folder)
             origin += ": " + printable(re.sub(r"://[^/]*@", "://", location))  # keeps passwords out of logs
-            read = partial(fetch, str(parse_url(location)), hosts) if is_url else partial(_read_named, folder, location)
+            read = partial(fetch, str(parse_url(location)), hosts) if is_url else partial(read_named, folder, location)
             user_id, metadata = parse_fields(row.fields)
             if user_id is not None and (first := lines_by_id.setdefault(user_id, row.line)) != row.line:
                 raise invalid_field("id", user_id, f"is already used on line {first}")
@@ -72,7 +72,7 @@ def _text(row: Row, column: str) -> str | None:
     return value.strip().replace("\\", "/") if column == "file" else value.strip()
 
 
-def _read_named(folder: Path, name: str) -> bytes:
+def read_named(folder: Path, name: str) -> bytes:
     return read_file(_find(folder, name) or folder / name)
 
 
