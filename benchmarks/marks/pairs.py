@@ -15,6 +15,7 @@ from benchmarks.marks.lookalikes import crop, exhibit, tripod
 from benchmarks.marks.scenes import Marked
 from benchmarks.marks.styles import SEE_THROUGH, WITHOUT_PHOTO, Style
 from iconoid.discovery.graph import GraphOptions, components, is_match
+from iconoid.retrieval.neighbours import by_embedding
 from iconoid.retrieval.pairs import PairOptions, neighbour_pairs
 from iconoid.vision.evidence import compare
 from iconoid.vision.features import PixelView, frame_of
@@ -85,7 +86,9 @@ class Photos:
         self._model, self._labels = model, read_labels(folder, "collection")
         self._plain = [self.shot(number, self._open(number)) for number in range(len(self._labels))]
         self._embeddings = np.array([shot.view.embedding for shot in self._plain])
-        pairs = neighbour_pairs(self._embeddings, PairOptions())
+        photos, options = np.arange(len(self._plain)), PairOptions()
+        nearest = by_embedding(self._embeddings, options.min_cosine)(photos, photos, options.depth)[1]
+        pairs = self._neighbours = neighbour_pairs(nearest, options)
         evidence = np.array(
             [compare(self._plain[a].view, self._plain[b].view, MatchOptions(), NO_FILTER) for a, b in pairs]
         )
@@ -140,7 +143,7 @@ class Photos:
 
     def neighbours(self) -> list[Pair]:
         """Those that a build compares, whether they match or not."""
-        pairs = neighbour_pairs(self._embeddings, PairOptions())
+        pairs = self._neighbours
         return [Pair("plain", self._plain[a], self._plain[b], self.scenes[a] == self.scenes[b]) for a, b in pairs]
 
     def lookalikes(self, seed: int) -> Iterator[Pair]:
