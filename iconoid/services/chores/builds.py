@@ -12,8 +12,7 @@ from iconoid.catalog.jobs import ACTIVE
 from iconoid.catalog.photos import photos_of
 from iconoid.catalog.tables.jobs import jobs
 from iconoid.services.build.history import prune, spare_builds
-from iconoid.services.build.options import BuildOptions
-from iconoid.services.build.pipeline import queue_build
+from iconoid.services.build.pipeline import options_to_rebuild, queue_build
 from iconoid.services.declaring import lacking_features, queue_features
 from iconoid.services.installation import Installation
 
@@ -48,23 +47,30 @@ def _rebuild_is_due(connection: Connection, collection: Record) -> bool:
 
 
 def _rebuild(connection: Connection, collection: Record) -> None:
-    options = get_build(connection, collection.id, collection.published).options if collection.published else {}
-    queue_build(connection, collection.id, BuildOptions(**options))
+    queue_build(connection, collection.id, options_to_rebuild(connection, collection))
 
 
 def _features_are_due(connection: Connection, collection: Record) -> bool:
     """For photos that came with a `landmark`. Once for each state of the photos, as some may be unreadable."""
     last = collection.published and newest_build(connection, collection.id)
-    if not last or (last.summary and last.photos_revision == collection.photos_revision):
+    if not last:
         return False
-    tried = (jobs.c.subject == str(collection.photos_revision)) | jobs.c.status.in_(ACTIVE)
+    state = _state_of(connection, collection)
+    if last.summary and state == f"{last.photos_revision}-{last.fingerprint}":
+        return False
+    tried = (jobs.c.subject == state) | jobs.c.status.in_(ACTIVE)
     if connection.scalar(select(jobs.c.id).filter_by(collection=collection.id, kind="features").where(tried).limit(1)):
         return False
     return bool(lacking_features(connection, collection.id))
 
 
 def _make_features(connection: Connection, collection: Record) -> None:
-    queue_features(connection, collection.id, subject=str(collection.photos_revision))
+    queue_features(connection, collection.id, subject=_state_of(connection, collection))
+
+
+def _state_of(connection: Connection, collection: Record) -> str:
+    """Of the photos, and of the features that answer: a rollback may bring back another engine."""
+    return f"{collection.photos_revision}-{get_build(connection, collection.id, collection.published).fingerprint}"
 
 
 _DUTIES: list[tuple[_Due, Callable[[Connection, Record], None]]] = [
