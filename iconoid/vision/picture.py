@@ -4,7 +4,7 @@ import io
 import math
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,9 @@ from PIL import ExifTags, Image
 
 from iconoid import limits
 from iconoid.errors import TooLarge, UnreadablePicture
+from iconoid.isolation import isolated
+from iconoid.vision.memory import room_for
+from iconoid.vision.scans import coarse_scans
 
 FORMAT_NAMES = "JPEG, PNG, WebP, HEIC, AVIF or TIFF"
 
@@ -35,8 +38,11 @@ _TURNS = {  # by EXIF orientation; from 5 on, the sides swap
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+# A camera's picture that is wanted at no more than this, and at a quarter of its size or less, is reduced by quicker
+# means. They move a photo's pixels by one or two levels of 255.
+_HASTY_AREA = 1_000_000
 
-pillow_heif.register_heif_opener(depth_images=False, aux_images=False)
+pillow_heif.register_heif_opener(depth_images=False, aux_images=False, decode_threads=1)  # one picture a core
 Image.MAX_IMAGE_PIXELS = limits.PIXELS  # Pillow's own default refuses a 200-megapixel phone photo
 # Pillow warns of every flaw in metadata. The filter is permanent because catch_warnings is not thread-safe.
 warnings.filterwarnings("ignore", module=r"PIL\.")
@@ -56,7 +62,7 @@ def check_file_size(size: int) -> None:
 
 
 def open_image(data: bytes) -> Image.Image:
-    """Read the header alone, so that a picture past the limits costs nothing."""
+    """Read the header alone, so that a picture past the limits costs nothing. Only for `isolated` functions."""
     check_file_size(len(data))
     decoders = _decoders_for(data)
     with _naming_damage():
@@ -66,28 +72,57 @@ def open_image(data: bytes) -> Image.Image:
     return image
 
 
+@isolated
+def check_header(data: bytes) -> None:
+    open_image(data).close()
+
+
+@isolated
 def decode(data: bytes, area: int) -> Picture:
     """Decode to about `area` pixels, or fewer if the picture is smaller."""
-    with open_image(data) as image, _naming_damage():
-        width, height = image.size
+    image = open_image(data)
+    width, height = image.size
+    hasty = area <= _HASTY_AREA and width * height >= 16 * max(area, _HASTY_AREA / 4)
+    if hasty and image.info.get("progressive"):
+        image = open_image(coarse_scans(data))
+    # The JPEG decoder calls a file with several frames MPO.
+    media_type = _MEDIA_TYPES.get(image.format or "", "image/jpeg")
+    with _naming_damage():
         # JPEG decodes at a half, a quarter or an eighth of its size; HEIC offers its thumbnail if that is enough.
-        draft = image.draft(None, _reduced_size(width, height, area))
-        image.load()
-        if draft is None:
-            width, height = image.size  # TIFF turns itself upright as it loads, and then drops its tag
-        reduced = _resizable(image).resize(
-            _reduced_size(width, height, area),
-            Image.Resampling.BICUBIC,
-            box=draft[1] if draft else None,
-            reducing_gap=2.0,
-        )
-        reduced = _as_rgb(reduced)
-        if orientation := _orientation(image):
-            reduced = reduced.transpose(_TURNS[orientation])
-            if orientation >= 5:
-                width, height = height, width
-        # The JPEG decoder calls a file with several frames MPO.
-        return Picture(np.array(reduced), width, height, _MEDIA_TYPES.get(image.format or "", "image/jpeg"))
+        draft = image.draft(None, size := _reduced_size(width, height, area))
+        with room_for(image), closing(image):
+            if image.format == "HEIF" and not draft:
+                return Picture(_reduced_heic(data, size, hasty), width, height, media_type)
+            image.load()
+            if draft is None:
+                width, height = image.size  # TIFF turns itself upright as it loads, and then drops its tag
+            size, orientation = _reduced_size(width, height, area), _orientation(image)
+            reduced = _as_rgb(_resized(_resizable(image), size, draft[1] if draft else None, hasty))
+    if orientation:
+        reduced = reduced.transpose(_TURNS[orientation])
+        if orientation >= 5:
+            width, height = height, width
+    return Picture(np.array(reduced), width, height, media_type)
+
+
+def _resized(
+    image: Image.Image, size: tuple[int, int], box: tuple[float, float, float, float] | None, hasty: bool
+) -> Image.Image:
+    if hasty and image.mode == "RGB" and image.width < 1.5 * size[0]:  # too close for linear weights to alias
+        import cv2  # five times as fast here, but slow to load
+
+        return Image.fromarray(cv2.resize(np.asarray(image), size, interpolation=cv2.INTER_LINEAR))
+    return image.resize(size, Image.Resampling.BICUBIC, box=box, reducing_gap=2.0)
+
+
+def _reduced_heic(data: bytes, size: tuple[int, int], hasty: bool) -> NDArray[np.uint8]:
+    """Straight from the decoder's buffer. Pillow's copy of it would double the memory."""
+    import cv2
+
+    heic = pillow_heif.open_heif(io.BytesIO(data))
+    factor = min(heic.size[0] // size[0], heic.size[1] // size[1])
+    small = cv2.resize(np.asarray(heic), None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)
+    return np.array(_as_rgb(_resized(Image.fromarray(small), size, None, hasty)))
 
 
 def _decoders_for(data: bytes) -> list[str]:
@@ -107,7 +142,7 @@ def _naming_damage() -> Iterator[None]:
         yield
     except Image.DecompressionBombError as error:
         raise _too_many_pixels() from error
-    except MemoryError:
+    except (MemoryError, TooLarge):
         raise
     except Exception as error:  # each decoder has its own: OSError, SyntaxError, EOFError, RuntimeError, struct.error
         raise UnreadablePicture("the picture is truncated or damaged") from error

@@ -10,6 +10,7 @@ from multiprocessing import resource_tracker
 from multiprocessing.process import BaseProcess
 
 from iconoid.catalog.tasks import count_held, free_tasks
+from iconoid.isolation import decoders
 from iconoid.logs import log_as_json
 from iconoid.services.installation import Installation
 from iconoid.services.repeating import repeating
@@ -76,6 +77,7 @@ def _begin(work: Callable[[Settings], None], settings: Settings, niceness: int, 
         log_as_json()
     with suppress(SystemExit):
         work(settings)
+    decoders.close()
     os._exit(0)  # taking its libraries apart would add a fifth to the cost of starting it
 
 

@@ -14,6 +14,7 @@ from PIL import ExifTags, Image, ImageOps
 from iconoid import limits
 from iconoid.errors import TooLarge, UnreadablePicture
 from iconoid.vision.picture import decode, open_image
+from iconoid.vision.scans import coarse_scans
 
 pytestmark = pytest.mark.filterwarnings("ignore:::PIL.*")
 FORMATS = {
@@ -172,10 +173,38 @@ def test_a_200_megapixel_photo_is_within_the_limit():
     assert open_image(png_that_claims(16_320, 12_240)).size == (16_320, 12_240)
 
 
+def test_a_picture_that_would_take_too_much_memory_is_refused_from_its_header():
+    data = bytearray(saved(quadrants(), "JPEG", progressive=True, subsampling=0))
+    data[(frame := data.index(b"\xff\xc2")) + 5 : frame + 9] = struct.pack(">HH", 15_000, 16_000)
+    with pytest.raises(TooLarge, match=r"takes 1\.4 GiB of memory"):
+        decode(bytes(data), 480_000)
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"progressive": True, "restart_marker_rows": 1}])
+@pytest.mark.parametrize("area", [240_000, 50_000])
+def test_a_cameras_jpeg_is_reduced_faithfully_and_noticed_when_truncated(options, area):
+    large = noise().resize((2400, 1800), Image.Resampling.BICUBIC)
+    pixels = decode(data := saved(large, "JPEG", quality=90, **options), area).pixels
+    assert difference(pixels, large.resize(pixels.shape[1::-1])) < 4
+    with pytest.raises(UnreadablePicture, match="truncated"):
+        decode(data[: len(data) * 9 // 10], area)
+
+
+def test_a_progressive_jpeg_loses_its_fine_scans():
+    data = saved(noise(), "JPEG", progressive=True, quality=90)
+    assert len(coarse_scans(data)) < 0.6 * len(data)
+
+
+@given(st.integers(0, 3000), st.binary(min_size=1, max_size=4))
+def test_dropping_scans_survives_any_damage(offset, patch):
+    data = saved(noise(), "JPEG", progressive=True)
+    assert len(coarse_scans(data[:offset] + patch + data[offset + len(patch) :])) <= len(data) + len(patch)
+
+
 def test_too_many_bytes_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", 100)
     with pytest.raises(TooLarge, match="limit"):
-        decode(saved(noise(), "JPEG"), WHOLE)
+        open_image(saved(noise(), "JPEG"))
 
 
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)
