@@ -59,12 +59,16 @@ class Command(subprocess.Popen):
     def url(self) -> str:
         return self.until(lambda: re.search(r"Serving .* at (http://\S+);", self.err))[1]
 
-    def workers(self) -> list[psutil.Process]:
+    def measure(self, read: Callable[[psutil.Process], Any]) -> list:
+        """Of itself and of each process under it."""
         found = []
-        for child in psutil.Process(self.pid).children():
+        for process in (own := psutil.Process(self.pid), *own.children(recursive=True)):
             with suppress(psutil.NoSuchProcess):
-                found += [child] if "--multiprocessing-fork" in child.cmdline() else []
+                found.append(read(process))
         return found
+
+    def workers(self) -> list[psutil.Process]:
+        return list(filter(None, self.measure(lambda each: "--multiprocessing-fork" in each.cmdline() and each)))
 
     def signal_group(self, number: int) -> None:
         with suppress(ProcessLookupError, PermissionError):  # macOS gives the latter once all have ended
@@ -113,8 +117,8 @@ class Client(httpx.Client):
         return self.ask("GET", f"/v1/builds/{job['build']}")
 
     def processor_seconds(self) -> float:
-        """That the server has used."""
-        return sum(psutil.Process(self.command.pid).cpu_times()[:4])
+        """That the server has used, with every process that it started."""
+        return sum(self.command.measure(lambda process: sum(process.cpu_times()[:4])))
 
 
 class Site:

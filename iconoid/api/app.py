@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 from importlib.metadata import version
 from ipaddress import IPv4Network, IPv6Network
 
@@ -13,6 +13,7 @@ from fastapi_offline import FastAPIOffline
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from iconoid.api import routes
+from iconoid.api.answerers import Answerers
 from iconoid.api.console import add_console
 from iconoid.api.idempotency import REPLAYED_HEADER
 from iconoid.api.load import Load
@@ -44,9 +45,10 @@ def create_app(installation: Installation) -> FastAPI:
         app.state.catalogs = Catalogs(installation)
         app.state.recognition = Recognition(installation, app.state.catalogs)
         app.state.load, app.state.rates, app.state.metrics = load, rates, metrics
-        with suppress(NotBuilt):  # so that the first query is as quick as the rest
-            app.state.recognition.prepare(DEFAULT)
-        yield
+        with closing(Answerers(settings, app.state.catalogs)) as app.state.answerers:
+            with suppress(NotBuilt):  # so that the first query is as quick as the rest
+                app.state.answerers.prepare(DEFAULT)
+            yield
 
     app = FastAPIOffline(
         title="Iconoid",

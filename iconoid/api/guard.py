@@ -12,16 +12,16 @@ from starlette.exceptions import HTTPException
 
 from iconoid import limits
 from iconoid.api import idempotency
-from iconoid.api.load import Load, address_of
+from iconoid.api.load import PICTURE_BYTES, Load, address_of
 from iconoid.api.parameters import takes_collection
 from iconoid.api.problems import PROBLEM, Envelope
 from iconoid.catalog.collections import DEFAULT
 from iconoid.errors import Forbidden, Unauthenticated
-from iconoid.services.keys import Caller, Grant, authenticate
+from iconoid.services.keys import OPERATOR, Caller, Grant, authenticate
 
 KeyPlace = APIKeyHeader | APIKeyQuery
 
-_PICTURE_BYTES = limits.FILE_BYTES + 2**20  # with the fields around it
+WRONG_KEYS = 60  # different ones, from one address in a minute
 _bearer = HTTPBearer(scheme_name="key", description="An API key.", auto_error=False)
 
 
@@ -35,7 +35,7 @@ def access(
     """
     return {
         "x-scopes": [*scopes, "admin"],
-        "x-max-bytes": _PICTURE_BYTES if picture else max_bytes,
+        "x-max-bytes": PICTURE_BYTES if picture else max_bytes,
         "x-bound-keys": confines,
     }
 
@@ -55,6 +55,11 @@ def guarded_router(
         dependencies=[Security(place) for place in (_bearer, *key_in)],
         responses=errors.documented,
     )
+
+
+async def caller_of(request: Request) -> Caller:
+    """For a route that has no guard, since it needs a key only at times."""
+    return await run_in_threadpool(_authenticate, request, await _secret(request))
 
 
 def count_requests(request: Request, count: int) -> None:
@@ -78,7 +83,7 @@ class _GuardedRoute(APIRoute):
         async def guarded(request: Request) -> Response:
             load: Load = request.app.state.load
             with load.requests.holding(address_of(request)):
-                await run_in_threadpool(_admit, request, await self._secret(request), rules)
+                await run_in_threadpool(_admit, request, await _secret(request, self.key_places), rules)
                 with load.metered(request, rules["x-max-bytes"]) as metered:
                     if repeatable and idempotency.HEADER in request.headers:
                         return await idempotency.at_most_once(metered, handle)
@@ -91,23 +96,45 @@ class _GuardedRoute(APIRoute):
         rules = access() | (self.openapi_extra or {})
         rules["x-bound-keys"] |= "collection" in self.param_convertors or takes_collection(self.dependant)
         starts_job = self.status_code == 202
-        adds_photo = self.status_code == 201 and rules["x-max-bytes"] == _PICTURE_BYTES
+        adds_photo = self.status_code == 201 and rules["x-max-bytes"] == PICTURE_BYTES
         if (starts_job or adds_photo) and idempotency.DOCUMENTED not in (parameters := rules.get("parameters", [])):
             rules["parameters"] = [*parameters, idempotency.DOCUMENTED]
         return rules
 
-    async def _secret(self, request: Request) -> str:
-        for place in self.key_places:
-            if secret := await place(request):
-                return secret
-        if header := await _bearer(request):
-            return header.credentials
-        others = "".join(f", or as `{place.model.name}`" for place in self.key_places)
-        raise Unauthenticated(f"the key is missing: send it in the header `Authorization: Bearer KEY`{others}")
+
+async def _secret(request: Request, places: Sequence[KeyPlace] = ()) -> str:
+    for place in places:
+        if secret := await place(request):
+            return secret
+    if header := await _bearer(request):
+        return header.credentials
+    others = "".join(f", or as `{place.model.name}`" for place in places)
+    raise Unauthenticated(f"the key is missing: send it in the header `Authorization: Bearer KEY`{others}")
+
+
+def _authenticate(request: Request, secret: str) -> Caller:
+    """Only ICONOID_ADMIN_KEY can be guessed, so only it is refused to a guesser, whose address others may share."""
+    rates, guesser = request.app.state.rates, f"wrong {address_of(request)}"
+
+    def count_guesses(count: int) -> None:
+        if wait := rates.spend(guesser, count, WRONG_KEYS):
+            detail = f"this address has sent over {WRONG_KEYS} wrong keys in a minute; try again in {wait} s"
+            raise HTTPException(429, detail, {"Retry-After": str(wait)})
+
+    try:
+        caller = authenticate(request.app.state.installation, secret)
+    except Unauthenticated:
+        count_guesses(0)
+        if not rates.spend(f"{guesser} {hash(secret)}", 1, 1):  # an app that repeats its revoked key is not guessing
+            count_guesses(1)
+        raise
+    if caller is OPERATOR:
+        count_guesses(0)
+    return caller
 
 
 def _admit(request: Request, secret: str, rules: dict[str, Any]) -> None:
-    caller = request.state.caller = authenticate(request.app.state.installation, secret)
+    caller = request.state.caller = _authenticate(request, secret)
     # Every user of an app has its recognize key, and one of them must not use up the share of all.
     request.state.client = f"{caller.key} {address_of(request)}" if caller.scope == "recognize" else caller.key
     count_requests(request, 1)

@@ -7,19 +7,23 @@ from ipaddress import IPv6Address, IPv6Network, ip_address
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
-from anyio import CapacityLimiter, Semaphore, move_on_after, to_thread
+from anyio import CapacityLimiter, Semaphore, current_time, move_on_after, to_thread
 from fastapi import Request
 from starlette.exceptions import HTTPException  # FastAPI would turn any other exception from a body into a 400
 from starlette.types import Message
+
+from iconoid import limits
 
 T = TypeVar("T")
 
 REQUESTS = 2048  # in flight
 PICTURES_A_CORE = 64  # waiting or at work: a few seconds' worth
 DOWNLOADS = 24  # at once
-BODY_BYTES_A_CORE = 256 * 2**20
-BODY_IN_MEMORY = 512 * 2**20  # a route that takes larger bodies must write them to disk, and they are not counted
+SETS = 4  # at once, for /v1/common-landmark; each holds up to 200 MB
+BODY_BYTES_A_CORE = 128 * 2**20
+PICTURE_BYTES = limits.FILE_BYTES + 2**20  # with the fields around it; a route that takes more must write it to disk
 SILENCE_SECONDS = 60  # within a body; a phone that has lost its network never says so
+SLOWEST_BYTES = 1000  # a second; a fifth of what the oldest mobile networks carry
 
 
 def address_of(request: Request) -> str:
@@ -78,7 +82,8 @@ class Load:
     def __init__(self, cores: int) -> None:
         self.requests = Budget(REQUESTS, "requests")
         self.pictures = Budget(PICTURES_A_CORE * cores, "pictures")
-        self.body_bytes = Budget(max(BODY_BYTES_A_CORE * cores, 2 * BODY_IN_MEMORY), "large uploads")
+        self.sets = Budget(SETS, "sets of pictures")
+        self.body_bytes = Budget(max(BODY_BYTES_A_CORE * cores, 2 * PICTURE_BYTES), "large uploads")
         self._cores = _Turns(cores, cores)  # more would only hold more pictures in memory, and finish each later
         self._downloads = _Turns(DOWNLOADS, DOWNLOADS // 4)
 
@@ -97,21 +102,25 @@ class Load:
     @contextmanager
     def metered(self, request: Request, limit: int) -> Iterator[Request]:
         """The same request, but its body is counted as it arrives, since it need not state a length."""
-        client, received, weight = request.state.client, 0, int(limit <= BODY_IN_MEMORY)
+        client, received, patience = request.state.client, 0, float(SILENCE_SECONDS)
+        # A body on disk takes no memory, a picture its own size, and anything that is parsed several times that.
+        weight = min(4, PICTURE_BYTES // limit)
 
         def check(size: int) -> None:
             if size > limit:
                 raise HTTPException(413, f"the request's body is larger than the limit of {limit / 2**20:g} MiB")
 
         async def receive() -> Message:
-            nonlocal received
-            with move_on_after(SILENCE_SECONDS):
+            nonlocal received, patience
+            with move_on_after(patience) as wait:
                 message = await request.receive()
                 check(received + (size := len(message.get("body", b""))))
                 self.body_bytes.take(client, size * weight)
                 received += size
+                patience = min(SILENCE_SECONDS, wait.deadline - current_time() + size / SLOWEST_BYTES)
                 return message
-            raise HTTPException(408, f"the body stopped arriving for {SILENCE_SECONDS} s", {"Connection": "close"})
+            detail = f"the body came at under {SLOWEST_BYTES:,} bytes a second for {SILENCE_SECONDS} s"
+            raise HTTPException(408, detail, {"Connection": "close"})
 
         check(int(request.headers.get("content-length", 0)))
         try:

@@ -1,5 +1,6 @@
 """iconoid serve"""
 
+import resource
 import signal
 import socket
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 import uvicorn
 
 from iconoid.api.app import create_app
+from iconoid.api.connections import CONNECTIONS, LimitedConnection
 from iconoid.cli.building import run_build
 from iconoid.cli.console import INVITATION
 from iconoid.cli.importing import run_import
@@ -19,9 +21,9 @@ from iconoid.errors import Unavailable
 from iconoid.logs import log_as_json
 from iconoid.services.build.pipeline import options_to_refresh
 from iconoid.services.chores import doing_chores
+from iconoid.services.engines import fetch_published
 from iconoid.services.installation import Installation
 from iconoid.services.keys import first_admin_key
-from iconoid.services.model_files import network_file
 from iconoid.services.sessions import sign_in_link
 from iconoid.settings import Settings
 from iconoid.workers.pool import local_workers
@@ -61,7 +63,7 @@ def import_and_build(installation: Installation, collection: str, source: Path) 
 
 def run_server(installation: Installation, address: socket.socket, greet: Callable[[str], None] | None = None) -> None:
     """`greet` is given the server's URL."""
-    network_file(installation.settings)
+    fetch_published(installation)
     address.listen()
     host, port = address.getsockname()[:2]
     url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
@@ -75,8 +77,11 @@ def run_server(installation: Installation, address: socket.socket, greet: Callab
     else:
         remark("`iconoid console` prints a link that signs you in to the console.")
     log_as_json()
+    _allow_open_files(2 * CONNECTIONS)
     config = uvicorn.Config(
         create_app(installation),
+        http=LimitedConnection,
+        ws="none",
         log_config=None,
         access_log=False,  # a query's URL holds where its user is
         proxy_headers=False,  # the app believes only the proxies of its settings
@@ -86,3 +91,12 @@ def run_server(installation: Installation, address: socket.socket, greet: Callab
     workers = local_workers(installation, WORKER_NICENESS, json_logs=True)
     with suppress(KeyboardInterrupt), doing_chores(installation), workers:
         uvicorn.Server(config).run([address])
+
+
+def _allow_open_files(count: int) -> None:
+    """A shell's usual 1,024 would run out long before the server's own limits are met."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < count:
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, (count if hard == resource.RLIM_INFINITY else min(count, hard), hard)
+        )

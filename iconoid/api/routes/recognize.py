@@ -4,11 +4,11 @@ from typing import Any
 from fastapi import Request
 from pydantic import Field
 
+from iconoid.api.answerers import Answerers
 from iconoid.api.guard import access, guarded_router
 from iconoid.api.parameters import (
     Calling,
     CollectionId,
-    Installed,
     UploadedOrLinked,
     downloaded,
     on_a_core,
@@ -17,8 +17,7 @@ from iconoid.api.parameters import (
 )
 from iconoid.api.schemas.recognition import Recognized
 from iconoid.errors import Forbidden, InvalidInput
-from iconoid.services.explaining import explain
-from iconoid.services.queries import Query, answer
+from iconoid.services.queries import Query
 
 router = guarded_router("recognize")
 
@@ -40,7 +39,7 @@ _FIELDS = picture_body(
 
 @router.post("", openapi_extra=access("recognize", picture=True) | _FIELDS)
 async def recognize(
-    request: Request, installation: Installed, collection: CollectionId, caller: Calling, upload: UploadedOrLinked
+    request: Request, collection: CollectionId, caller: Calling, upload: UploadedOrLinked
 ) -> Recognized:
     """Name the landmarks in a picture, which is not stored. A position favours the near and rules out the far."""
     question = parsed(_Question, upload.fields)
@@ -48,11 +47,9 @@ async def recognize(
         raise Forbidden(f"the key has the scope {caller.scope}, and explain needs admin, since it shows stored photos")
     if question.url and upload.data:
         raise InvalidInput("send a picture or a url, not both")
-    recognition, languages = request.app.state.recognition, request.headers.get("accept-language")
-
-    def reply(data: bytes) -> Recognized:
-        answers = answer(recognition, collection, data, question, languages)
-        return Recognized.of(answers, explain(installation, collection, data, answers) if question.explain else ())
-
+    answerers: Answerers = request.app.state.answerers
+    languages = request.headers.get("accept-language")
     async with downloaded(request, question.url) if question.url else nullcontext(upload.data) as data:
-        return await on_a_core(request, lambda: reply(data))
+        return await on_a_core(
+            request, lambda: answerers.recognize(collection, data, question, languages, question.explain)
+        )
