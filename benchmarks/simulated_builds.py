@@ -1,6 +1,5 @@
 """Builds without pictures: the caller says which clusters were found, and the stages from naming on are real."""
 
-import json
 import secrets
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
@@ -63,7 +62,7 @@ class Simulation:
         discovered = [_discovered([[number - 1 for number in cluster] for cluster in each]) for each in landmarks]
         state.save_arrays(assignment, state.NODES, nodes)
         state.save_arrays(assignment, state.EMBEDDINGS, {"embeddings": embeddings})
-        state.save(assignment, state.DISCOVERED, json.dumps(discovered).encode())
+        state.save_discovered(assignment, discovered)
         for name, stage in {"names": name_and_record, "index": index_and_publish}.items():
             result = stage(assignment)
             meanwhile(name)
