@@ -17,6 +17,7 @@ from iconoid.catalog.tables.photos import photos
 from iconoid.recognition.index import Index
 from iconoid.services.build.state import EMBEDDINGS, INDEX
 from iconoid.services.installation import Installation
+from iconoid.services.outdated import is_outdated
 from iconoid.storage import layout
 
 
@@ -31,7 +32,8 @@ def scrub_builds(installation: Installation, collection: str) -> None:
             if build.scrubbed is None or connection.scalar(same) == build.scrubbed:
                 continue
             left = _members_left(connection, build.id)
-        _scrub_index(installation, layout.build_file(collection, build.id, INDEX), set().union(*left.values()))
+        if not is_outdated(build):  # or else its files go whole
+            _scrub_index(installation, layout.build_file(collection, build.id, INDEX), set().union(*left.values()))
         with installation.database.write() as connection:
             _scrub_findings(connection, build.id, left)
 

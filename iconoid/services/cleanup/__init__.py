@@ -8,6 +8,7 @@ from iconoid.catalog.leftovers import FIRST_STAGE, PRUNED
 from iconoid.services.cleanup.downsizing import downsize, plan_downsizing
 from iconoid.services.cleanup.files import empty_deleted_collection, plan_removal, remove_files
 from iconoid.services.cleanup.shards import plan_shards, rewrite_shards
+from iconoid.services.outdated import forget_views, plan_forgetting
 from iconoid.services.scrubbing import scrub_builds
 from iconoid.services.stages import Assignment, Result, Stage
 
@@ -26,6 +27,7 @@ def _purge(assignment: Assignment) -> Result:
 
 STAGES = {
     FIRST_STAGE: Stage(_scrub),
+    "outdated": Stage(plan_forgetting, forget_views),
     "features": Stage(plan_shards, rewrite_shards),
     "downsizing": Stage(plan_downsizing, downsize),
     "files": Stage(plan_removal, remove_files),

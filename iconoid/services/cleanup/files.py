@@ -13,6 +13,7 @@ from iconoid.catalog.leftovers import SWEEP, list_leftovers
 from iconoid.catalog.photos import files_of
 from iconoid.catalog.tables.features import views
 from iconoid.services.installation import Installation
+from iconoid.services.outdated import is_outdated
 from iconoid.services.photo_files import FILES_A_LOCK, keys_of, remove_unused
 from iconoid.services.stages import Assignment, Result
 from iconoid.storage import layout
@@ -58,10 +59,11 @@ def _old_shards(installation: Installation, collection: str) -> set[str]:
 
 
 def _files_of_dead_builds(installation: Installation, collection: str) -> set[str]:
-    """Of those that were pruned, or that failed or were cancelled."""
+    """Of those that were pruned, that failed or were cancelled, or that another version made."""
     stored = [key for key, _ in installation.storage.keys(f"{collection}/{layout.BUILDS}")]
     with installation.database.read() as connection:
-        alive = [each.id for each in connection.execute(builds_of(collection)) if each.summary or each.status in ACTIVE]
+        builds = connection.execute(builds_of(collection)).all()
+    alive = [each.id for each in builds if (each.summary or each.status in ACTIVE) and not is_outdated(each)]
     folders = tuple(layout.build_file(collection, build, "") for build in alive)
     return {key for key in stored if not key.startswith(folders)}
 

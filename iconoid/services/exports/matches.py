@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from iconoid.catalog.builds import get_build
 from iconoid.catalog.database import Record
 from iconoid.catalog.landmarks import Catalog
 from iconoid.catalog.photos import photos_by_number
@@ -9,6 +10,7 @@ from iconoid.discovery.graph import MatchGraph
 from iconoid.errors import NotBuilt
 from iconoid.services.build.state import load_graph, load_nodes
 from iconoid.services.installation import Installation
+from iconoid.services.outdated import is_outdated
 from iconoid.services.stages import Assignment
 
 
@@ -19,6 +21,9 @@ class Matches(NamedTuple):
 
 def read_matches(installation: Installation, catalog: Catalog, among: set[int] | None = None) -> Matches:
     """`among` are the numbers of the photos that are wanted."""
+    with installation.database.read() as connection:
+        if is_outdated(get_build(connection, catalog.collection, catalog.build)):
+            raise NotBuilt("the published build's match graph was made by another version: run `iconoid build`")
     build = Assignment(installation, catalog.collection, "", catalog.build, {}, None)
     try:
         tiles, graph = load_nodes(build).photos[["photo", "node"]].tolist(), load_graph(build)
