@@ -3,7 +3,7 @@
 from iconoid.errors import IconoidError
 from iconoid.sources.entry import Entry, Refusal
 from iconoid.sources.metadata import Metadata
-from iconoid.vision.picture import open_image
+from iconoid.vision.picture import check_header
 
 
 def preview_of(entry: Entry) -> Metadata | Refusal:
@@ -11,7 +11,7 @@ def preview_of(entry: Entry) -> Metadata | Refusal:
     if entry.remote:
         return entry.metadata
     try:
-        open_image(data := entry.read()).close()
+        check_header(data := entry.read())
         embedded, sidecar = entry.describe(data)
     except IconoidError as error:
         return Refusal(entry.origin, str(error))

@@ -17,7 +17,7 @@ from iconoid.sources.manifest import ROW_READERS, list_manifest
 from iconoid.sources.sidecars import entries_of
 from iconoid.sources.text import printable
 from iconoid.sources.tree import why_unusable
-from iconoid.vision.picture import open_image
+from iconoid.vision.picture import check_header
 
 _KINDS = "a source is a folder, a zip, a CSV or JSONL manifest, or one picture"
 
@@ -94,7 +94,7 @@ class _Lister:
         if reason := why_unusable(path.name):
             raise InvalidInput(reason)
         try:
-            open_image(read_file(path)).close()
+            check_header(read_file(path))
         except UnreadablePicture as error:
             raise UnreadablePicture(f"{error}; {_KINDS}") from error
         self._beside_pictures.add(folder := path.absolute().parent.resolve())

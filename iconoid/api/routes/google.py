@@ -9,6 +9,7 @@ from fastapi import Request, Response
 from fastapi.security.api_key import APIKeyHeader, APIKeyQuery
 from starlette.concurrency import run_in_threadpool
 
+from iconoid.api.answerers import Answerers
 from iconoid.api.bodies import json_object
 from iconoid.api.guard import access, count_requests, guarded_router
 from iconoid.api.parameters import CollectionId, downloaded, on_a_core, parsed
@@ -16,7 +17,9 @@ from iconoid.api.problems import Envelope
 from iconoid.api.schemas import google
 from iconoid.api.schemas.recognition import Recognized
 from iconoid.errors import InvalidInput
-from iconoid.services.queries import Query, answer
+from iconoid.services.queries import Query
+
+BODY_BYTES = 64 * 2**20  # it is in memory three times: as it came, parsed, and decoded
 
 _STATUSES = {  # ours -> the HTTP status and the name that Google gives for it
     401: (401, "UNAUTHENTICATED"),
@@ -62,7 +65,9 @@ _BODY = {"required": True, "content": {"application/json": {"schema": _inlined(_
 
 
 @router.post(
-    "", response_model_exclude_none=True, openapi_extra=access("recognize", picture=True) | {"requestBody": _BODY}
+    "",
+    response_model_exclude_none=True,
+    openapi_extra=access("recognize", max_bytes=BODY_BYTES) | {"requestBody": _BODY},
 )
 async def annotate_images(request: Request, collection: CollectionId) -> google.BatchAnnotateImagesResponse:
     """`LANDMARK_DETECTION` as in Google Cloud Vision v1. Each image counts as one request towards the rate limit."""
@@ -104,11 +109,11 @@ async def _recognized(request: Request, collection: str, asked: google.AnnotateI
         raise InvalidInput("the image needs `content` or `source.imageUri`")
     if not content and url.startswith("gs:"):
         raise InvalidInput("Iconoid cannot read Google Cloud Storage: send a signed https URL, or the content")
-    recognition, languages = request.app.state.recognition, ",".join(asked.image_context.language_hints)
+    answerers: Answerers = request.app.state.answerers
+    languages = ",".join(asked.image_context.language_hints)
     async with nullcontext(b"") if content else downloaded(request, url) as data:
         return await on_a_core(
-            request,
-            lambda: Recognized.of(answer(recognition, collection, data or _decoded(content), Query(), languages)),
+            request, lambda: answerers.recognize(collection, data or _decoded(content), Query(), languages)
         )
 
 
