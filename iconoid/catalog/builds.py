@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Select, delete, insert, select, update
+from sqlalchemy import Connection, Select, delete, func, insert, select, update
 
 from iconoid.catalog.collections import get_collection, note_new_answers
 from iconoid.catalog.database import Record, batches, insert_new, new_id
 from iconoid.catalog.events import record_event
+from iconoid.catalog.member_changes import note_changed_members
 from iconoid.catalog.tables.builds import builds, findings, landmarks, members
 from iconoid.catalog.tables.collections import collections
 from iconoid.catalog.tables.features import views
@@ -38,6 +39,10 @@ def finished_build(connection: Connection, collection: str, build: str) -> Recor
     return row
 
 
+def builds_among(connection: Connection, ids: Sequence[str]) -> set[str]:
+    return set(connection.scalars(select(builds.c.id).where(builds.c.id.in_(ids))))
+
+
 def newest_build(connection: Connection, collection: str) -> Record | None:
     return connection.execute(builds_of(collection).order_by(builds.c.number.desc()).limit(1)).first()
 
@@ -64,15 +69,18 @@ def update_build(connection: Connection, build: str, **values: object) -> None:
 def replace_findings(
     connection: Connection, build: str, found: Sequence[dict[str, Any]], their_members: Sequence[dict[str, Any]]
 ) -> None:
-    """A photo that has been deleted meanwhile is passed over, and counts as deleted after the build."""
-    queries = (
-        select(photos.c.number).where(photos.c.number.in_(batch))
-        for batch in batches(sorted({member["photo"] for member in their_members}))
-    )
-    left = {number for query in queries for number in connection.scalars(query)}
+    """A photo that has been deleted, replaced or made private meanwhile counts as changed after the build."""
+    query = select(photos.c.number, photos.c.picture, photos.c.private)
+    numbers = batches(sorted({member["photo"] for member in their_members}))
+    left = {
+        number: None if private else picture
+        for batch in numbers
+        for number, picture, private in connection.execute(query.where(photos.c.number.in_(batch)))
+    }
     for table, rows in ((findings, found), (members, [member for member in their_members if member["photo"] in left])):
         connection.execute(delete(table).where(table.c.build == build))
         insert_new(connection, table, rows)
+    note_changed_members(connection, [each for each in their_members if left.get(each["photo"]) != each["picture"]])
 
 
 def member_views(connection: Connection, build: Record) -> list[tuple[int, int, int]]:
@@ -90,8 +98,8 @@ def member_views(connection: Connection, build: Record) -> list[tuple[int, int, 
 
 
 def count_owners(connection: Connection, collection: str) -> int:
-    query = select(photos.c.owner).where(photos.c.collection == collection).distinct()
-    return len({owner.casefold() for owner in connection.scalars(query) if owner})
+    query = select(func.count(photos.c.owner_key.distinct())).where(photos.c.collection == collection)
+    return connection.execute(query).scalar_one()
 
 
 def last_known_photos(connection: Connection, collection: str) -> dict[str, set[int]]:

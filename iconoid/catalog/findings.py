@@ -6,34 +6,23 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, func, select
+from sqlalchemy import Connection, Select, select, update
 
 from iconoid.catalog.database import Record, batches
+from iconoid.catalog.member_changes import SAME_PHOTO, changes_since
 from iconoid.catalog.photos import owner_of, position_of
-from iconoid.catalog.portraits import NO_RANK, Member, Portrait, Sources
+from iconoid.catalog.portraits import NO_RANK, Member, Portrait, Sources, portrait_of
 from iconoid.catalog.tables.builds import findings, members
 from iconoid.catalog.tables.features import views
 from iconoid.catalog.tables.photos import photos
 
-SAME_PHOTO = (photos.c.number == members.c.photo) & (photos.c.picture == members.c.picture)
-_PRIME = 2**31 - 1
-_SCATTERED = (members.c.photo * 48271 + 1234567891) % _PRIME
-_CHECKSUM = func.sum(_SCATTERED * _SCATTERED % _PRIME)  # a plain sum would not tell photos 1 and 4 from 2 and 3
 _FACTS = photos.c.picture, photos.c.owner, photos.c.credit, photos.c.latitude, photos.c.longitude
-
-
-class Tally(NamedTuple):
-    """Of a finding's present photos. It tells whether they are still the ones that were read before."""
-
-    photos: int = 0
-    public: int = 0
-    checksum: int = 0
 
 
 class Finding(NamedTuple):
     ids: list[str]  # its own, then those that it absorbed
-    tally: Tally
-    portrait: Portrait | None  # None if its photos have changed
+    changed: int  # the number of the last change to one of its photos
+    portrait: Portrait | None  # None if it has not been drawn again since
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,12 +42,14 @@ class Label(NamedTuple):
 class Basis:
     """What a catalog is made from, besides the edits.
 
-    A build may hold a million photos, so they are read only for the findings that a deletion or an edit touches.
+    A build may hold a million photos, so they are read only for findings that are edited or lack a portrait.
     """
 
     findings: list[Finding]  # by rank
     labels: dict[str, Label]  # by landmark id
     owners: int  # of the whole collection, when it was built
+    absent: frozenset[int]  # the build's photos that are deleted, replaced or private
+    changed: int  # the number of the last change to any of its photos
     holdings: dict[int, Holding] = field(default_factory=dict)  # by rank
     holders: dict[int, int | None] = field(default_factory=dict)  # the rank of the finding that a photo is mainly of
     loose: dict[int, Member | None] = field(default_factory=dict)  # declared photos, as if no finding held them
@@ -66,36 +57,53 @@ class Basis:
 
 def read_basis(connection: Connection, build: Record, earlier: Basis | None) -> Basis:
     """What is unchanged since an earlier reading of the same build is taken from that."""
-    counts = _present(build.id, members.c.landmark, func.count(), func.count(photos.c.credit), _CHECKSUM)
-    tallies = {row[0]: Tally(*map(int, row[1:])) for row in connection.execute(counts.group_by(members.c.landmark))}
-    if earlier:
-        now = ((each, tallies.get(each.ids[0], Tally())) for each in earlier.findings)
-        found = [each if each.tally == tally else Finding(each.ids, tally, None) for each, tally in now]
-    else:
-        found = list(_read_findings(connection, build.id, tallies))
-    labelled = _facts().where(photos.c.collection == build.collection, photos.c.landmark.is_not(None))
+    changes = changes_since(connection, build.id, earlier.changed if earlier else 0)
+    changed = {change.landmark: change.number for change in changes}
+    query = select(findings.c.rank, findings.c.landmark, findings.c.absorbed, findings.c.portrait)
+    query = query.where(findings.c.build == build.id)
+    found = dict(enumerate(earlier.findings if earlier else ()))
+    for some in (query.where(findings.c.landmark.in_(ids)) for ids in batches(list(changed))) if earlier else [query]:
+        for rank, id, absorbed, portrait in connection.execute(some):
+            found[rank] = Finding([id, *absorbed], changed.get(id, 0), portrait and Portrait.from_json(portrait))
+    absent = (earlier.absent if earlier else frozenset()).difference(change.photo for change in changes)
+    labelled = _facts().where(photos.c.collection == build.collection, photos.c.landmark > "")
     rows = sorted(connection.execute(labelled), key=lambda row: row.number)
-    basis = Basis(found, _labels(build.collection, rows), build.owners)
-    basis.loose = {row.number: member_of(row.number, row) for row in rows}
+    basis = Basis(
+        [found[rank] for rank in range(len(found))],
+        _labels(build.collection, rows),
+        build.owners,
+        absent.union(change.photo for change in changes if not change.present),
+        max(changed.values(), default=earlier.changed if earlier else 0),
+        loose={row.number: member_of(row.number, row) for row in rows},
+    )
     if earlier:
         basis.holders = earlier.holders
         basis.holdings = {
-            r: held for r, held in earlier.holdings.items() if earlier.findings[r].tally == found[r].tally
+            rank: held for rank, held in earlier.holdings.items() if earlier.findings[rank] is found[rank]
         }
     return basis
+
+
+def redraw(connection: Connection, build: str) -> None:
+    """Store the portraits of the findings whose photos have changed, so that no reader has to work them out."""
+    own = findings.c.build == build
+    lacking = connection.execute(select(findings.c.landmark, findings.c.rank).where(own, findings.c.portrait.is_(None)))
+    for rank, held in _read_holdings(connection, build, {row.landmark: row.rank for row in lacking}).items():
+        portrait = vars(portrait_of(held.members, {rank: held.sources}))
+        connection.execute(update(findings).where(own, findings.c.rank == rank).values(portrait=portrait))
 
 
 def widen(
     connection: Connection, build: str, basis: Basis, ids: set[str], anchors: set[int], declared: set[int]
 ) -> None:
-    """Read the findings that have one of these ids, hold one of these photos, or have lost a photo."""
+    """Read the findings that have one of these ids, hold one of these photos, or lack a portrait."""
     for batch in batches(sorted(declared - basis.loose.keys())):
         rows = connection.execute(_facts().where(photos.c.number.in_(batch)))
         basis.loose |= dict.fromkeys(batch) | {row.number: member_of(row.number, row) for row in rows}
-    ranks = {finding.ids[0]: rank for rank, finding in enumerate(basis.findings)}
-    unknown = sorted((anchors | basis.loose.keys()) - basis.holders.keys())
-    held = {photo: ranks[landmark] for photo, landmark in holders_of(connection, build, unknown)}
-    basis.holders |= dict.fromkeys(unknown) | held
+    if unknown := sorted((anchors | basis.loose.keys()) - basis.holders.keys()):
+        ranks = {finding.ids[0]: rank for rank, finding in enumerate(basis.findings)}
+        held = {photo: ranks[landmark] for photo, landmark in holders_of(connection, build, unknown)}
+        basis.holders |= dict.fromkeys(unknown) | held
     holders = set(basis.holders.values())
     wanted = {
         finding.ids[0]: rank
@@ -103,14 +111,6 @@ def widen(
         if rank not in basis.holdings and (rank in holders or not finding.portrait or not ids.isdisjoint(finding.ids))
     }
     basis.holdings |= _read_holdings(connection, build, wanted)
-
-
-def _read_findings(connection: Connection, build: str, tallies: Mapping[str, Tally]) -> Iterable[Finding]:
-    query = select(findings.c.landmark, findings.c.absorbed, findings.c.photos, findings.c.portrait)
-    for row in connection.execute(query.where(findings.c.build == build).order_by(findings.c.rank)):
-        tally = tallies.get(row.landmark, Tally())
-        portrait = Portrait.from_json(row.portrait) if row.portrait and tally.photos == row.photos else None
-        yield Finding([row.landmark, *row.absorbed], tally, portrait)
 
 
 def _read_holdings(connection: Connection, build: str, ranks: Mapping[str, int]) -> dict[int, Holding]:
@@ -137,11 +137,10 @@ def read_members(connection: Connection, build: str, ranks: Mapping[str, int]) -
 
 def holders_of(connection: Connection, build: str, numbers: Sequence[int]) -> Iterable[tuple[int, str]]:
     """The id of the finding that each photo is mainly of."""
-    # The build is picked out here, or SQLite might walk all its members and not the index of photos.
-    query = select(members.c.build, members.c.photo, members.c.landmark).where(members.c.overlap > 0)
+    query = select(members.c.photo, members.c.landmark).where(members.c.build == build, members.c.overlap > 0)
     for batch in batches(numbers):
         rows = connection.execute(query.where(members.c.photo.in_(batch)).order_by(members.c.photo, members.c.overlap))
-        yield from ((row.photo, row.landmark) for row in rows if row.build == build)
+        yield from ((photo, landmark) for photo, landmark in rows)
 
 
 def has_any(connection: Connection, build: str, numbers: Sequence[int]) -> bool:
@@ -149,11 +148,17 @@ def has_any(connection: Connection, build: str, numbers: Sequence[int]) -> bool:
     return any(connection.scalar(query.limit(1)) for query in queries)
 
 
-def boxes_of(connection: Connection, build: str, numbers: Sequence[int]) -> dict[tuple[int, str], list[float]]:
-    """By photo and finding's id."""
-    query = select(members.c.build, members.c.photo, members.c.landmark, members.c.box)
-    rows = connection.execute(query.where(members.c.photo.in_(numbers)))
-    return {(row.photo, row.landmark): row.box for row in rows if row.build == build}
+def photos_in(connection: Connection, build: str, finding: str) -> Sequence[int]:
+    """Best overlap first, private and replaced ones too. One index holds them, so this is quick."""
+    query = select(members.c.photo).filter_by(build=build, landmark=finding)
+    return connection.scalars(query.order_by(members.c.number)).all()
+
+
+def regions_of(connection: Connection, build: str, numbers: Sequence[int]) -> dict[tuple[int, str], Record]:
+    """Each `overlap` and `box`, by photo and finding's id."""
+    query = select(members.c.photo, members.c.landmark, members.c.overlap, members.c.box)
+    rows = connection.execute(query.where(members.c.photo.in_(numbers), members.c.build == build))
+    return {(row.photo, row.landmark): row for row in rows}
 
 
 def views_of_pictures(

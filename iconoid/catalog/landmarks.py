@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from iconoid.catalog.arrangement import Group, arrange, touched_by
 from iconoid.catalog.database import Record
 from iconoid.catalog.edits import Change, Edit, read_log, standing_changes
-from iconoid.catalog.findings import Basis, Holding, read_basis, widen
+from iconoid.catalog.findings import Basis, Finding, Holding, read_basis, widen
 from iconoid.catalog.portraits import NO_RANK, Member, MinedName, Portrait, portrait_of
 from iconoid.errors import NotFound
 from iconoid.geo import Position
@@ -45,7 +45,7 @@ class Landmark:
     held: bool
     edited: frozenset[str]  # the fields that an admin has set
     ranks: list[int] = field(compare=False)  # of the build's findings that it draws on
-    members: tuple[Member, ...] | None = field(compare=False)  # None if it is one finding, untouched
+    members: tuple[Member, ...] | None = field(compare=False)  # None if it is one finding, less the absent photos
     pinned: frozenset[int] = field(compare=False)  # photos that an admin put in it
 
     @property
@@ -62,9 +62,26 @@ class Landmark:
         return not (self.hidden or self.held)
 
 
+class _Source(NamedTuple):
+    """A landmark's photos: one finding with its stored portrait, or members from any findings."""
+
+    ranks: list[int]
+    finding: Finding | None = None
+    members: tuple[Member, ...] | None = None
+    holdings: Sequence[Holding] = ()  # for each rank
+
+    def portrait(self) -> Portrait:
+        if self.finding and self.finding.portrait:
+            return self.finding.portrait
+        sources = {rank: held.sources for rank, held in zip(self.ranks, self.holdings, strict=True)}
+        return portrait_of(self.members or (), sources)
+
+
 class _Drawn(NamedTuple):
-    inputs: tuple[tuple[Member, ...], list[Holding]]
+    source: _Source
     portrait: Portrait
+    said: object  # all else that the landmark was made from
+    landmark: Landmark | None  # None if it has no photos left
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +94,7 @@ class Catalog:
     places: dict[str, int]  # in that list, by id, including the ids of landmarks that were merged
     detail_names: dict[str, dict[str | None, str | None]]  # by id, then by language or None
     basis: Basis
-    drawn: dict[str, _Drawn]  # spares the next catalog the portraits that have not changed
+    drawn: dict[str, _Drawn]  # spares the next catalog the landmarks that have not changed
 
     def landmark(self, landmark: str) -> Landmark:
         if landmark not in self.places:
@@ -115,25 +132,31 @@ def catalog_of(
     edited, links, detail_names = _values(basis, changes)
     landmarks, drawn = [], {}
     for group in arrange(basis, changes):
-        if group.rank is not None and not group.changed and (stored := basis.findings[group.rank].portrait):
-            portrait, ranks, members, public = stored, [group.rank], None, basis.findings[group.rank].tally.public
-        else:
-            members = tuple(group.members)
-            ranks = sorted({each.rank for each in members} - {NO_RANK}, key=lambda rank: (rank != group.rank, rank))
-            inputs = members, [basis.holdings[rank] for rank in ranks]
-            if not (known := earlier.get(group.ids[0])) or known.inputs != inputs:
-                known = _Drawn(inputs, portrait_of(members, {rank: basis.holdings[rank].sources for rank in ranks}))
-            drawn[group.ids[0]], portrait = known, known.portrait
-            public = len({each.photo for each in members if each.public})
-        if portrait.photos:
-            # What was said of a landmark follows it into a merge, but yields to what was said of the survivor.
-            own = _overlaid([edited[each] for each in reversed(group.ids) if each in edited])
-            link = next((links[each] for each in group.ids if each in links), {})
-            homely = basis.owners > MANY_OWNERS and portrait.owners < FEW_OWNERS and 2 * public < portrait.photos
-            landmarks.append(_landmark(group, portrait, ranks, members, own, link, homely))
+        ids, source = group.ids, _source_of(group, basis)
+        # What was said of a landmark follows it into a merge, but yields to what was said of the survivor.
+        layers = [edited[each] for each in reversed(ids) if each in edited]
+        link = next((links[each] for each in ids if each in links), {}) if links else {}
+        said = ids, layers, link, group.pinned, group.declared, group.hidden, group.approved
+        known = earlier.get(ids[0])
+        if not known or known.source != source or known.said != said:
+            portrait = known.portrait if known and known.source == source else source.portrait()
+            made = (
+                _landmark(group, source, portrait, _overlaid(layers), link, basis.owners) if portrait.photos else None
+            )
+            known = _Drawn(source, portrait, said, made)
+        drawn[ids[0]] = known
+        if known.landmark:
+            landmarks.append(known.landmark)
     landmarks.sort(key=lambda landmark: min(landmark.ranks, default=len(basis.findings)))
     places = {each: place for place, landmark in enumerate(landmarks) for each in (landmark.id, *landmark.merged)}
     return Catalog(collection, build, revision, log, landmarks, places, detail_names, basis, drawn)
+
+
+def _source_of(group: Group, basis: Basis) -> _Source:
+    if group.rank is not None and not group.changed and basis.findings[group.rank].portrait:
+        return _Source([group.rank], basis.findings[group.rank])
+    ranks = sorted({each.rank for each in group.members} - {NO_RANK}, key=lambda rank: (rank != group.rank, rank))
+    return _Source(ranks, None, tuple(group.members), [basis.holdings[rank] for rank in ranks])
 
 
 def _values(
@@ -166,14 +189,9 @@ def _overlaid(layers: Sequence[Mapping[str, Any]]) -> Fields:
 
 
 def _landmark(
-    group: Group,
-    portrait: Portrait,
-    ranks: list[int],
-    members: tuple[Member, ...] | None,
-    own: Fields,
-    link: Mapping[str, Any],
-    homely: bool,
+    group: Group, source: _Source, portrait: Portrait, own: Fields, link: Mapping[str, Any], owners: int
 ) -> Landmark:
+    homely = owners > MANY_OWNERS and portrait.owners < FEW_OWNERS and 2 * portrait.public < portrait.photos
     agreed = own.get("wikidata", link.get("wikidata")) == link.get("wikidata")
     said = _overlaid([{name: value for name, value in link.items() if value and agreed}, own])
     position, cover = said.get("position", portrait.position), said.get("cover")
@@ -199,7 +217,7 @@ def _landmark(
         approved=group.approved,
         held=homely and not (group.approved or group.declared),
         edited=frozenset(own),
-        ranks=ranks,
-        members=members,
+        ranks=source.ranks,
+        members=source.members,
         pinned=frozenset(group.pinned),
     )

@@ -7,16 +7,24 @@ from typing import Any
 from sqlalchemy import Connection, Select, delete, func, insert, select, update
 
 from iconoid.catalog.database import Record, batches
+from iconoid.catalog.member_changes import note_changed_photos
 from iconoid.catalog.tables.features import views
-from iconoid.catalog.tables.photos import photos
+from iconoid.catalog.tables.photos import owner_key, photos
 from iconoid.errors import NotFound
 from iconoid.geo import Position
+
+IN_BUILDS = {"private", "picture", "credit"}  # columns whose change takes effect in every finished build
 
 
 def photos_of(collection: str, added_by: str | None = None) -> Select[Any]:
     """All of a collection's photos, or those that one key added."""
     query = select(photos).where(photos.c.collection == collection)
     return query.where(photos.c.added_by == added_by) if added_by else query
+
+
+def owned_by(among: Select[Any], owner: str) -> Select[Any]:
+    """In any letter case."""
+    return among.where(photos.c.owner_key == (owner_key(owner) or ""))
 
 
 def files_of(collection: str) -> Select[Any]:
@@ -64,18 +72,22 @@ def insert_photo(connection: Connection, values: dict[str, Any]) -> Record:
 
 
 def update_photo(connection: Connection, number: int, values: dict[str, Any]) -> Record:
+    if IN_BUILDS.intersection(values):
+        note_changed_photos(connection, [number])
+    if "owner" in values:
+        values = values | {"owner_key": owner_key(values["owner"])}
     return connection.execute(update(photos).where(photos.c.number == number).values(values).returning(photos)).one()
 
 
 def delete_photos(connection: Connection, numbers: Sequence[int]) -> None:
     """With every row that links to them."""
+    note_changed_photos(connection, numbers)
     for batch in batches(numbers):
         connection.execute(delete(photos).where(photos.c.number.in_(batch)))
 
 
 def owner_of(photo: Record) -> str | None:
-    """One person, however their cameras capitalise the name."""
-    return photo.owner.casefold() if photo.owner else None
+    return owner_key(photo.owner)
 
 
 def position_of(row: Record) -> Position | None:

@@ -71,6 +71,7 @@ class Portrait:
     photos: int
     owners: int  # that are known
     iconoids: list[tuple[int, int]]  # a photo's number and the size of its cluster, most popular first
+    public: int  # of its photos, those from a public source
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
@@ -112,4 +113,5 @@ def portrait_of(members: Sequence[Member], sources: Mapping[int, Sources]) -> Po
         len(photos),
         len({member.owner for member in members} - {None}),
         list(iconoids.items()) or [(photo, len(photos)) for photo in list(photos)[:1]],
+        sum(member.public for member in photos.values()),
     )

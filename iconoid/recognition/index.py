@@ -1,12 +1,14 @@
 """What queries are compared with: the landmarks' photos, and where in each the landmark is."""
 
 import io
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from iconoid.retrieval.arrays import arrays_in
 from iconoid.retrieval.shortlist import Shortlist
 from iconoid.vision.features import Floats
 
@@ -29,15 +31,41 @@ class Index:
         """The number of references before the spares."""
         return int(self.spares["row"][0]) if len(self.spares) else len(self.references)
 
+    @cached_property
+    def sizes(self) -> NDArray[np.int64]:
+        """The number of references of each landmark."""
+        _, lengths, landmarks = self._runs
+        return np.bincount(landmarks, lengths).astype(np.int64)
+
+    def of_landmarks(self, chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Which references are of the chosen landmarks."""
+        _, lengths, landmarks = self._runs
+        return np.repeat(chosen[landmarks], lengths)
+
+    def count_landmarks(self, allowed: NDArray[np.bool_] | None) -> int:
+        """Those that have an allowed reference."""
+        starts, _, landmarks = self._runs
+        left = landmarks if allowed is None else landmarks[np.logical_or.reduceat(allowed, starts)]
+        return int(np.count_nonzero(np.bincount(left)))
+
+    @cached_property
+    def _runs(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
+        """Starts, lengths and landmarks. A landmark's references lie together, which spares a query a pass over all."""
+        landmarks = self.references["landmark"]
+        starts = np.flatnonzero(np.diff(landmarks, prepend=-1))
+        return starts, np.diff(starts, append=len(landmarks)), landmarks[starts].astype(np.int64)
+
     def to_bytes(self) -> bytes:
-        file = io.BytesIO()
-        np.savez(file, **vars(self) | {"shortlist": self.shortlist.to_array()})
+        parts = {each.name: getattr(self, each.name) for each in fields(self)}
+        parts["shortlist"] = self.shortlist.to_array()
+        np.savez(file := io.BytesIO(), **parts)
         return file.getvalue()
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Index":
-        with np.load(io.BytesIO(data)) as arrays:
-            return cls(**dict(arrays) | {"shortlist": Shortlist.from_array(arrays["shortlist"])})
+    def from_bytes(cls, data: bytes | memoryview) -> "Index":
+        """Nothing large is copied, so processes that map one file share its memory."""
+        arrays: dict[str, Any] = arrays_in(data)
+        return cls(shortlist=Shortlist.from_array(arrays.pop("shortlist")), **arrays)
 
     def renumbered(self, numbers: NDArray[np.int64], moves: NDArray[Any]) -> tuple["Index", NDArray[np.bool_]]:
         """Landmark n becomes numbers[n], but for the references that are moved. Also which moves found one.
@@ -49,13 +77,20 @@ class Index:
         references["landmark"] = numbers[old]
         if not len(moves):
             return replace(self, references=references), np.empty(0, bool)
-        rows = self.origins["row"]
-        held, moved = self.origins["photo"] * len(numbers) + old[rows], moves["photo"] * len(numbers) + moves["old"]
+        origins = self.origins[np.isin(self.origins["photo"], moves["photo"])]
+        rows = origins["row"]
+        held, moved = origins["photo"] * len(numbers) + old[rows], moves["photo"] * len(numbers) + moves["old"]
         order = np.argsort(moved)
         nearest = order[np.searchsorted(moved, held, sorter=order).clip(max=len(moves) - 1)]
         met = moved[nearest] == held
         references["landmark"][rows[met]] = moves["new"][nearest[met]]
         return replace(self, references=references), np.bincount(nearest[met], minlength=len(moves)) > 0
+
+    def lacking(self, absent: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """Which references have no origin but these photos."""
+        lacking = np.ones(len(self.references), bool)
+        lacking[self.origins["row"][np.isin(self.origins["photo"], absent, invert=True)]] = False
+        return lacking
 
     def extended(self, references: NDArray[Any], shortlist: Shortlist) -> "Index":
         longer = replace(self, references=np.concatenate([self.references, references]))

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 from iconoid.vision.features import Floats
 
 EXACT_UP_TO = 50_000  # a flat search takes 5 ms there, and smaller collections are too small to train on
+QUERIES_EXACT_UP_TO = 10_000
+RERANKED = 1000  # of the rows that lead by their 4-bit codes
 
 faiss.omp_set_num_threads(1)  # callers run one search a core
 
@@ -14,11 +16,12 @@ faiss.omp_set_num_threads(1)  # callers run one search a core
 class Shortlist:
     """Never changed once made, so any number of threads may search it."""
 
-    def __init__(self, index: faiss.Index) -> None:
-        self._index = index
+    def __init__(self, index: faiss.Index, memory: object = None) -> None:
+        self._index, self._memory = index, memory  # which the index reads from
 
     @classmethod
     def of(cls, embeddings: Floats, exact_up_to: int = EXACT_UP_TO) -> "Shortlist":
+        """For many searches. A large one looks at a 32nd of the rows, and misses some of the farther neighbours."""
         count, dimensions = embeddings.shape
         lists = round(4 * count**0.5)
         layout = "Flat" if count <= exact_up_to else f"IVF{lists},SQ8"
@@ -31,19 +34,37 @@ class Shortlist:
         return cls(index)
 
     @classmethod
+    def for_queries(cls, embeddings: Floats, exact_up_to: int = QUERIES_EXACT_UP_TO) -> "Shortlist":
+        """A large one scans 4-bit codes of all rows (André et al. 2015), and ranks the best again in 16-bit floats.
+
+        Embeddings fall into no clusters that are neat enough to leave most of them out.
+        """
+        count, dimensions = embeddings.shape
+        if count <= exact_up_to:
+            return cls.of(embeddings, exact_up_to)
+        index = faiss.index_factory(dimensions, f"PQ{dimensions // 2}x4fs,Refine(SQfp16)", faiss.METRIC_INNER_PRODUCT)
+        index.train(embeddings[:: 1 + count // QUERIES_EXACT_UP_TO])
+        index.add(embeddings)
+        return cls(index)
+
+    @classmethod
     def from_array(cls, data: NDArray[np.uint8]) -> "Shortlist":
-        return cls(faiss.deserialize_index(data))
+        """The embeddings stay in `data`. Only their 4-bit codes are copied."""
+        return cls(faiss.read_index(faiss.ZeroCopyIOReader(faiss.swig_ptr(data), len(data))), data)
 
     def to_array(self) -> NDArray[np.uint8]:
         return np.asarray(faiss.serialize_index(self._index))
 
     def without(self, rows: NDArray[np.int64]) -> "Shortlist":
         """A copy with these embeddings erased. The other rows keep their numbers."""
-        index = faiss.clone_index(self._index)
+        index = faiss.deserialize_index(self.to_array())
         if hasattr(index, "nprobe"):
             index.remove_ids(np.asarray(rows, np.int64))
         elif index.ntotal:  # removing would renumber the rest
-            faiss.rev_swig_ptr(index.get_xb(), index.ntotal * index.d).reshape(-1, index.d)[rows] = 0
+            embeddings = index.reconstruct_n()
+            embeddings[rows] = 0
+            index.reset()
+            index.add(embeddings)
         return Shortlist(index)
 
     def search(
@@ -55,5 +76,8 @@ class Shortlist:
             bits = np.packbits(allowed, bitorder="little")  # faiss keeps no reference: these must outlive the search
             selector = faiss.IDSelectorBitmap(len(bits), faiss.swig_ptr(bits))
             parameters = faiss.SearchParametersIVF(sel=selector, nprobe=getattr(self._index, "nprobe", 1))
+        if hasattr(self._index, "k_factor"):
+            scan = parameters  # which must outlive the search too
+            parameters = faiss.IndexRefineSearchParameters(k_factor=max(4, RERANKED / count), base_index_params=scan)
         cosines, rows = self._index.search(embeddings, count, params=parameters)
         return np.where(rows >= 0, cosines, np.float32(0)), rows

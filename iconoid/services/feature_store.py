@@ -1,14 +1,18 @@
 """Reads stored features by view number."""
 
+import io
 from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
+from sqlalchemy import select
 
-from iconoid.catalog.database import Record
+from iconoid.catalog.database import Record, batches
 from iconoid.catalog.features import views_by_number
+from iconoid.catalog.tables.features import views
 from iconoid.errors import NotFound
+from iconoid.retrieval.arrays import arrays_in
 from iconoid.services.installation import Installation
 from iconoid.storage.blobs import missing
 from iconoid.vision.features import Floats
@@ -16,37 +20,70 @@ from iconoid.vision.model import WIDTH
 from iconoid.vision.packing import HEAD_BYTES, PackedView
 from iconoid.vision.tiles import Tile
 
+PLACES = "places.npz"  # a build's file: the store of its index, which would take seconds to read from the database
+_PLACE = np.dtype([("shard", "<i4"), ("length", "<i4"), ("offset", "<i8")])
+_FEW_SHARDS = 32  # are asked for one by one; for more, listing them all is quicker
+
 
 class FeatureStore:
     """Holds only where the views lie. The operating system keeps the shards that are read often in memory."""
 
     def __init__(self, installation: Installation, numbers: Sequence[int]) -> None:
-        self._storage = installation.storage
-        with installation.database.read() as connection:
-            rows = views_by_number(connection, numbers)
-        self._places = {row.number: (row.shard, row.offset, row.length) for row in rows}
-        self._database = installation.database
+        """It finds any view, but these without asking the database again."""
+        self._storage, self._database = installation.storage, installation.database
+        query = select(views.c.number, views.c.shard, views.c.length, views.c.offset).order_by(views.c.number)
+        with self._database.read() as connection:
+            found = (connection.execute(query.where(views.c.number.in_(batch))) for batch in batches(sorted(numbers)))
+            rows = [row for some in found for row in some.all()]
+        shards: dict[str, int] = {}
+        places = [(shards.setdefault(shard, len(shards)), length, offset) for _, shard, length, offset in rows]
+        self._numbers = np.array([row[0] for row in rows], np.int64)
+        self._places, self._shards = np.array(places, _PLACE), np.array(list(shards), bytes)
+        self._moved: dict[int, tuple[str, int, int]] = {}
 
-    def holds(self, numbers: Sequence[int]) -> bool:
+    def to_bytes(self) -> bytes:
+        np.savez(file := io.BytesIO(), numbers=self._numbers, places=self._places, shards=self._shards)
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, installation: Installation, data: bytes | memoryview) -> "FeatureStore":
+        """A shard's key is a digest of its bytes, so a place is right for as long as its shard is there."""
+        store, arrays = cls(installation, []), arrays_in(data)
+        store._numbers, store._places, store._shards = arrays["numbers"].copy(), arrays["places"], arrays["shards"]
+        return store
+
+    def has_its_shards(self) -> bool:
         """Features are a cache, which users may delete."""
-        known = self._places.keys() >= set(numbers)
-        return known and not missing(self._storage, {self._places[number][0] for number in numbers})
+        keys = [key.decode() for key in self._shards.tolist()]
+        return all(map(self._storage.exists, keys)) if len(keys) <= _FEW_SHARDS else not missing(self._storage, keys)
 
-    def known(self, numbers: Sequence[int]) -> NDArray[np.bool_]:
-        return np.array([number in self._places for number in numbers], bool)
+    def known(self, numbers: NDArray[np.int64]) -> NDArray[np.bool_]:
+        return np.isin(numbers, self._numbers)
 
     def view(self, number: int) -> PackedView:
-        """Looks again for a view that is new, or whose shard a clean-up has rewritten. NotFound if it is gone."""
-        with suppress(KeyError, FileNotFoundError):
-            return PackedView(self._storage.get(*self._places[number]))
-        row = self._row(number)
-        self._places[number] = place = (row.shard, row.offset, row.length)
-        return PackedView(self._storage.get(*place))
+        """NotFound if it is gone."""
+        return PackedView(self._read(number))
 
     def tile(self, number: int) -> tuple[str, Tile]:
         """The digest of a view's picture, and the part of it that the view shows."""
         row = self._row(number)
         return row.picture, Tile(tuple(row.box))
+
+    def _read(self, number: int, size: int | None = None) -> bytes:
+        """Looks again for a view that is new, or whose shard a clean-up has rewritten."""
+        with suppress(KeyError, FileNotFoundError):
+            shard, offset, length = self._moved.get(number) or self._place(number)
+            return self._storage.get(shard, offset, size or length)
+        row = self._row(number)
+        self._moved[number] = row.shard, row.offset, row.length
+        return self._storage.get(row.shard, row.offset, size or row.length)
+
+    def _place(self, number: int) -> tuple[str, int, int]:
+        row = self._numbers.searchsorted(number)
+        if row == len(self._numbers) or self._numbers[row] != number:
+            raise KeyError(number)
+        shard, length, offset = self._places[row].tolist()
+        return self._shards[shard].decode(), offset, length
 
     def _row(self, number: int) -> Record:
         with self._database.read() as connection:
@@ -58,6 +95,6 @@ class FeatureStore:
         """Aspects and embeddings, without reading the rest."""
         aspects, embeddings = np.empty(len(numbers), np.float32), np.empty((len(numbers), WIDTH), np.float32)
         for row, number in enumerate(numbers):
-            head = PackedView(self._storage.get(*self._places[number][:2], HEAD_BYTES))
+            head = PackedView(self._read(number, HEAD_BYTES))
             aspects[row], embeddings[row] = head.aspect, head.embedding
         return aspects, embeddings

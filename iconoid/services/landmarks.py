@@ -3,17 +3,19 @@
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from iconoid.catalog.builds import finished_build, published_in
-from iconoid.catalog.collections import get_collection
+from iconoid.catalog.builds import builds_among, finished_build, published_in
+from iconoid.catalog.collections import find_collection, get_collection
 from iconoid.catalog.database import Record
-from iconoid.catalog.findings import boxes_of, read_members
+from iconoid.catalog.findings import photos_in, read_members, regions_of
 from iconoid.catalog.landmarks import Catalog, Landmark, read_catalog
 from iconoid.catalog.photos import photos_by_number
 from iconoid.catalog.portraits import NO_RANK, Member
+from iconoid.errors import NotFound
 from iconoid.services.installation import Installation
 
 _BUILDS_IN_MEMORY = 3  # a collection: the published one, the one before it, and a draft under review
@@ -33,21 +35,42 @@ class Catalogs:
         self.installation, self._database = installation, installation.database
         self._catalogs: dict[str, dict[str, Catalog]] = {}  # by collection and build, the latest read last
         self._reading: dict[tuple[str, str], threading.Lock] = defaultdict(threading.Lock)
-        self._members: tuple[object, Sequence[Member]] = None, ()
+
+    def state(self, collection: str) -> Record:
+        with self._database.read() as connection:
+            return get_collection(connection, collection)
 
     def current(self, collection: str, build: str | None = None) -> Catalog:
         """Of the published build, or of another as it would be if published now."""
         with self._database.read() as connection:
             state = get_collection(connection, collection)
             wanted = finished_build(connection, collection, build).id if build else published_in(state)
-        catalog = self._catalogs.get(collection, {}).get(wanted)
+        try:
+            return self.at(state, wanted)
+        except NotFound:  # it has been replaced and pruned meanwhile
+            if build or self.state(collection).published == wanted:
+                raise
+        return self.current(collection)
+
+    def at(self, state: Record, build: str) -> Catalog:
+        """As of that state of its collection, or a later one."""
+        catalog = self._catalogs.get(state.id, {}).get(build)
         if catalog and catalog.revision == state.revision:
             return catalog
-        with self._reading[collection, wanted], self._database.read() as connection:  # so no snapshot is older
-            state = get_collection(connection, collection)
-            if build or state.published == wanted:
-                return self._read(connection, state, wanted)
-        return self.current(collection)
+        with self._reading[state.id, build], self._database.read() as connection:  # so no snapshot is older
+            return self._read(connection, get_collection(connection, state.id), build)
+
+    def catch_up(self) -> None:
+        """Read what has changed before a request has to, and forget the builds that are gone."""
+        for collection, held in list(self._catalogs.items()):
+            with self._database.read() as connection:
+                state, left = find_collection(connection, collection), builds_among(connection, list(held))
+            for build in held.keys() - left:
+                held.pop(build, None)
+            if not held:
+                self._catalogs.pop(collection, None)
+            elif state and state.published:
+                self.current(collection)
 
     def within(self, connection: Connection, collection: str) -> Catalog:
         """For a write transaction that has changed nothing yet: this catalog stays true until it does."""
@@ -56,24 +79,29 @@ class Catalogs:
             return self._read(connection, state, state.published)
 
     def members(self, catalog: Catalog, landmark: Landmark) -> Sequence[Member]:
-        """The last list is kept, since its next page and its tree of details soon want it too."""
-        wanted, (held, members) = (catalog.build, catalog.revision, landmark.id), self._members
-        if held != wanted:
-            with self._database.read() as connection:
-                members = members_of(connection, catalog, [landmark])[0]
-            self._members = wanted, members
-        return members
-
-    def photos(self, catalog: Catalog, members: Sequence[Member]) -> list[ShownPhoto]:
-        """Of a page of members."""
-        numbers = [member.photo for member in members]
         with self._database.read() as connection:
-            rows, boxes = photos_by_number(connection, numbers), boxes_of(connection, catalog.build, numbers)
+            return members_of(connection, catalog, [landmark])[0]
 
-        def box(member: Member) -> list[float]:
-            return _WHOLE if member.rank == NO_RANK else boxes.get((member.photo, catalog.finding(member.rank)), _WHOLE)
+    def photos_in(self, catalog: Catalog, landmark: Landmark) -> list[int]:
+        """Their numbers, best overlap first."""
+        if landmark.members is not None:
+            return [member.photo for member in _distinct(landmark.members)]
+        with self._database.read() as connection:
+            numbers = photos_in(connection, catalog.build, catalog.finding(landmark.ranks[0]))
+        return list(filterfalse(catalog.basis.absent.__contains__, numbers))
 
-        return [ShownPhoto(rows[each.photo], each.overlap, box(each)) for each in members if each.photo in rows]
+    def photos(self, catalog: Catalog, landmark: Landmark, numbers: Sequence[int]) -> list[ShownPhoto]:
+        """A page of those."""
+        with self._database.read() as connection:
+            rows, regions = photos_by_number(connection, numbers), regions_of(connection, catalog.build, numbers)
+        best = {each.photo: each for each in _distinct(each for each in landmark.members or () if each.photo in rows)}
+
+        def shown(photo: int) -> ShownPhoto:
+            rank = best[photo].rank if best else landmark.ranks[0]
+            region = None if rank == NO_RANK else regions.get((photo, catalog.finding(rank)))
+            return ShownPhoto(rows[photo], region.overlap, region.box) if region else ShownPhoto(rows[photo], 1, _WHOLE)
+
+        return [shown(photo) for photo in numbers if photo in rows]
 
     def faces(self, landmarks: Iterable[Landmark]) -> dict[int, Record]:
         """Their covers and Iconoids, by number. One that was deleted an instant ago is missing."""

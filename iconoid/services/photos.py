@@ -8,18 +8,19 @@ from sqlalchemy import Connection
 from iconoid.catalog import photos
 from iconoid.catalog.collections import get_collection, note_new_answers, note_new_photos
 from iconoid.catalog.database import Record, batches
+from iconoid.catalog.findings import redraw
 from iconoid.catalog.leftovers import note_leftovers, start_cleanup
 from iconoid.catalog.tombstones import leave_tombstones
 from iconoid.errors import Forbidden, InvalidInput, NotFound
 from iconoid.services.installation import Installation
 from iconoid.services.keys import OPERATOR, Caller
 from iconoid.services.photo_files import keys_of
-from iconoid.services.records import owned_by
 from iconoid.sources.claims import STATED, columns_of, marked_private, with_claim
 from iconoid.sources.metadata import parse_fields, stated_fields
+from iconoid.sources.text import clean_text
 
 _FOR_ADMINS = {"landmark", "credit"}  # the first names a landmark, and the second lifts a privacy hold
-_IN_ANSWERS = {"private", "picture", *_FOR_ADMINS}  # columns that take effect without a build
+_IN_ANSWERS = photos.IN_BUILDS | _FOR_ADMINS  # columns that take effect without a build
 
 
 class Choice(NamedTuple):
@@ -46,6 +47,7 @@ def change_photos(
             claims = with_claim(photo.claims, STATED, metadata, stated - {"private"})
             claims = claims if metadata.private is None else marked_private(claims, metadata.private)
             write_changes(connection, photo, columns_of(claims))
+        _redraw(connection, collection)
         return list(photos.photos_by_number(connection, [photo.number for photo in chosen]).values())
 
 
@@ -55,6 +57,7 @@ def delete_photos(installation: Installation, collection: str, choice: Choice, c
         chosen = _chosen(connection, collection, choice, caller)
         bury(connection, collection, chosen)
         photos.delete_photos(connection, [photo.number for photo in chosen])
+        _redraw(connection, collection)
         note_new_photos(connection, collection)
         note_new_answers(connection, collection)
         return Deleted(len(chosen), start_cleanup(connection, collection))
@@ -92,6 +95,12 @@ def note_changes(connection: Connection, collection: str, columns: Collection[st
         note_new_answers(connection, collection)
 
 
+def _redraw(connection: Connection, collection: str) -> None:
+    """In the same transaction, or the next query of every process would have to."""
+    if published := get_collection(connection, collection).published:
+        redraw(connection, published)
+
+
 def _chosen(connection: Connection, collection: str, choice: Choice, caller: Caller) -> Sequence[Record]:
     get_collection(connection, collection)
     if bool(choice.ids) == (choice.owner is not None):
@@ -99,6 +108,6 @@ def _chosen(connection: Connection, collection: str, choice: Choice, caller: Cal
     visible = photos.photos_of(collection, None if caller.scope == "admin" else caller.key)
     if choice.owner is None:
         return [photos.get_photo(connection, visible, collection, id) for id in dict.fromkeys(choice.ids)]
-    if owned := connection.execute(owned_by(connection, visible, choice.owner)).all():
+    if owned := connection.execute(photos.owned_by(visible, clean_text(choice.owner))).all():
         return owned
     raise NotFound(f"there is no photo by {choice.owner!r} in the collection {collection!r}")

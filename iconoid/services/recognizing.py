@@ -8,20 +8,23 @@ from copy import copy
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from iconoid.catalog.builds import get_build
+from iconoid.catalog.database import Record
 from iconoid.catalog.landmarks import Catalog, Landmark
 from iconoid.catalog.languages import name_in
-from iconoid.errors import NotBuilt, NotFound
+from iconoid.errors import IconoidError, NotBuilt, NotFound
 from iconoid.geo import Position
 from iconoid.recognition.proximity import ProximityOptions, proximity_odds
 from iconoid.recognition.recognizer import Sighting
 from iconoid.services.details.trees import NamedDetail, Trees
 from iconoid.services.installation import Installation
 from iconoid.services.landmarks import Catalogs
-from iconoid.services.searchable import LoadedIndex, Searchable
+from iconoid.services.searchable import LoadedIndex, Searchable, open_index
 from iconoid.vision.picture import Picture, decode
 from iconoid.vision.tiles import WORKING_AREA
 
-_SWAP_SECONDS = 1  # that a query waits while another loads a new build, before it makes do with the last one
+CATCH_UP_SECONDS = 0.25  # between a server's calls of `catch_up`
+LARGE_BUILD = 20_000  # photos in landmarks; no query waits while a build with more is loaded
 
 
 @dataclass(frozen=True)
@@ -75,8 +78,7 @@ class Recognition:
                 break
             except (NotFound, FileNotFoundError):  # a photo was deleted and cleaned up under this very query
                 if not self._has_moved(catalog):
-                    self._loaded.pop(collection, None)  # or else features are lost, which loading again will say
-                    self.prepare(collection)
+                    open_index(self._installation, collection, catalog.build)  # or else this says what is lost
                     raise
         found = []
         for sighting in sightings[:limit]:
@@ -88,18 +90,40 @@ class Recognition:
 
     def prepare(self, collection: str) -> tuple[Catalog, Searchable]:
         """Load the model and the published index, unless they are loaded."""
-        catalog, loaded = self._catalogs.current(collection), self._loaded.get(collection)
-        if loaded and loaded.build == catalog.build:
-            return loaded.searchable(catalog)
-        loading = self._loading[collection]
-        while not loading.acquire(timeout=_SWAP_SECONDS):
-            if loaded:
-                with suppress(NotFound):  # it has been pruned
-                    return loaded.searchable(self._catalogs.current(collection, loaded.build))
-        try:
+        state, loaded = self._catalogs.state(collection), self._loaded.get(collection)
+        with suppress(NotFound):  # a build has been pruned
+            if loaded and (loaded.build == state.published or self._swaps_aside(state)):
+                return loaded.searchable(self._catalogs.at(state, loaded.build))
+        with self._loading[collection]:
             return self._load(collection)
+
+    def catch_up(self) -> None:
+        """Take in edits, deletions and new builds before a query has to, and let go of collections that are gone."""
+        self._catalogs.catch_up()
+        for collection in list(self._loaded):
+            try:
+                self.prepare(collection)
+            except (NotBuilt, NotFound):
+                self._loaded.pop(collection, None)
+
+    def _swaps_aside(self, state: Record) -> bool:
+        """A large build is loaded on another thread, while the last one goes on answering."""
+        if not state.published:
+            return False
+        with self._installation.database.read() as connection:
+            if get_build(connection, state.id, state.published).summary["photos_in_landmarks"] <= LARGE_BUILD:
+                return False
+        if self._loading[state.id].acquire(blocking=False):
+            threading.Thread(target=self._swap, args=[state.id], name="load a build", daemon=True).start()
+        return True
+
+    def _swap(self, collection: str) -> None:
+        try:
+            self._load(collection)
+        except IconoidError:  # the next query tries for itself, and so gives the cause
+            self._loaded.pop(collection, None)
         finally:
-            loading.release()
+            self._loading[collection].release()
 
     def _load(self, collection: str) -> tuple[Catalog, Searchable]:
         catalog, loaded = self._catalogs.current(collection), self._loaded.get(collection)

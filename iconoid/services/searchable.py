@@ -1,7 +1,11 @@
 """A build's index as the catalog now has it. An edit gives references new landmarks; it never loads them again."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,11 +23,14 @@ from iconoid.services.build.options import BuildOptions
 from iconoid.services.build.state import INDEX
 from iconoid.services.engines import engine_in
 from iconoid.services.engines.engine import Answerer, Engine
-from iconoid.services.feature_store import FeatureStore
+from iconoid.services.feature_store import PLACES, FeatureStore
 from iconoid.services.installation import Installation
 from iconoid.storage import layout
+from iconoid.storage.folder import FolderStorage
 from iconoid.vision.features import Floats, frame_of
 from iconoid.vision.overlays.screening import NO_FILTER
+
+_SAMPLE = 16  # views that loading looks for; to look for all of a million takes seconds
 
 
 @dataclass(frozen=True)
@@ -48,7 +55,14 @@ class LoadedIndex:
 
     def __init__(self, installation: Installation, collection: str, build: str) -> None:
         self.build, self._installation = build, installation
-        self._index, self._store = open_index(installation, collection, build)
+        self._index = _read_index(installation, collection, build, partial(mapped, installation))
+        sample = self._index.origins[:: 1 + len(self._index.origins) // _SAMPLE]
+        _require_features(installation, collection, build, self._index, sample)
+        try:
+            places = mapped(installation, layout.build_file(collection, build, PLACES))
+            self._store = FeatureStore.from_bytes(installation, places)
+        except FileNotFoundError:  # slower, but still right
+            self._store = FeatureStore(installation, [])
         with installation.database.read() as connection:
             options = get_build(connection, collection, build).options
         self.engine, filtered = engine_in(options), BuildOptions(**options).overlay_filter
@@ -65,8 +79,8 @@ class LoadedIndex:
             if not self._latest or self._latest[0].revision < catalog.revision:
                 index = self._arranged(catalog)
                 allowed = index.references["landmark"] < len(catalog.landmarks)
-                places = [(*(each.position or (np.nan, np.nan)), each.radius) for each in catalog.landmarks]
-                spots = np.array([*places, (np.nan, np.nan, 0)])
+                places = ((*(each.position or (np.nan, np.nan)), each.radius) for each in catalog.landmarks)
+                spots = np.fromiter(chain(chain.from_iterable(places), (np.nan, np.nan, 0)), float).reshape(-1, 3)
                 mask = None if allowed.all() else allowed
                 recognizer = self._answering(index, self._store.view, self._options)
                 searchable = Searchable(index, mask, self._store, self.engine, recognizer, spots[:, :2], spots[:, 2])
@@ -85,6 +99,8 @@ class LoadedIndex:
                 pinned += [(each, place) for each in landmark.members if each.photo in landmark.pinned and each.overlap]
         moved = np.array(moves, MOVE)
         index, found = self._index.renumbered(numbers, moved)
+        lacking = self._index.lacking(np.fromiter(catalog.basis.absent, np.int64))
+        index.references["landmark"][lacking] = len(catalog.landmarks)
         index = self._with_orphans(index, index.references["landmark"] < len(catalog.landmarks))
         # A declared photo that the build gave no reference, as it lay in no cluster or was a near-copy, counts whole.
         indexed = set(moved[found][["photo", "old"]].tolist()) if pinned else set()
@@ -95,7 +111,7 @@ class LoadedIndex:
         rows = index.orphans(allowed)
         views = index.references["view"][rows].tolist()
         new = sorted(set(views) - self._woken.keys())
-        self._woken |= zip(new, FeatureStore(self._installation, new).heads(new)[1], strict=True)
+        self._woken |= zip(new, self._store.heads(new)[1], strict=True)
         self._woken = {view: self._woken[view] for view in views}
         if not views:
             return index
@@ -128,23 +144,45 @@ class LoadedIndex:
 
 
 def open_index(installation: Installation, collection: str, build: str) -> tuple[Index, FeatureStore]:
-    def unusable(cause: str) -> NotBuilt:
-        return NotBuilt(f"the index of the collection {collection!r} {cause}: run `iconoid build` or POST /v1/builds")
+    """NotBuilt unless it has all that it needs to answer."""
+    index = _read_index(installation, collection, build, installation.storage.get)
+    return index, _require_features(installation, collection, build, index, index.origins)
 
+
+def mapped(installation: Installation, key: str) -> bytes | memoryview:
+    """A whole blob. Unless it lies in a folder that may be a network share, this host's processes share its memory."""
+    if installation.copies:
+        return installation.copies.mapped(key)
+    if installation.settings.storage_url:
+        return installation.storage.get(key)
+    return FolderStorage(Path(installation.storage_place)).mapped(key)
+
+
+def _read_index(
+    installation: Installation, collection: str, build: str, read: Callable[[str], bytes | memoryview]
+) -> Index:
     with installation.database.read() as connection:
         made = get_build(connection, collection, build)
-        if made.fingerprint != engine_in(made.options).fingerprint():
-            raise unusable("was made by another version")
+    if made.fingerprint != engine_in(made.options).fingerprint():
+        raise _unusable(collection, "was made by another version")
     try:
-        index = Index.from_bytes(installation.storage.get(layout.build_file(collection, build, INDEX)))
+        return Index.from_bytes(read(layout.build_file(collection, build, INDEX)))
     except FileNotFoundError:
-        raise unusable("is missing") from None
-    views = index.references["view"][index.origins["row"]]
+        raise _unusable(collection, "is missing") from None
+
+
+def _require_features(
+    installation: Installation, collection: str, build: str, index: Index, origins: NDArray[Any]
+) -> FeatureStore:
+    views = index.references["view"][origins["row"]]
     for _ in range(2):  # a clean-up may move shards between our reading of their names and our look for them
         store = FeatureStore(installation, np.unique(views).tolist())
-        known = store.known(views.tolist())
         with installation.database.read() as connection:  # the views of deleted photos are gone by right
-            lost = has_any(connection, build, index.origins["photo"][~known].tolist())
-        if not lost and store.holds(np.unique(views[known]).tolist()):
-            return index, store
-    raise unusable("has lost its features")
+            lost = has_any(connection, build, origins["photo"][~store.known(views)].tolist())
+        if not lost and store.has_its_shards():
+            return store
+    raise _unusable(collection, "has lost its features")
+
+
+def _unusable(collection: str, cause: str) -> NotBuilt:
+    return NotBuilt(f"the index of the collection {collection!r} {cause}: run `iconoid build` or POST /v1/builds")

@@ -1,4 +1,4 @@
-"""Local copies of feature shards, so that queries and comparisons do not wait for a network."""
+"""Local copies of feature shards and indexes, so that queries and comparisons do not wait for a network."""
 
 import logging
 from contextlib import suppress
@@ -33,8 +33,20 @@ class WithLocalCopies(Layer):
             log.warning("Could not keep a local copy of a shard: %s", error)
         return shard[offset : offset + length]
 
+    def mapped(self, key: str) -> memoryview:
+        """A whole blob, in memory that this host's processes share. Until copies are dropped it may be an old one."""
+        with suppress(FileNotFoundError):
+            return self._copies.mapped(key)
+        data = self._below.get(key)
+        try:
+            self._copies.put_new(key, data)
+            return self._copies.mapped(key)
+        except (OSError, DiskFull) as error:
+            log.warning("Could not keep a local copy of an index: %s", error)
+        return memoryview(data)
+
     def drop_stale_copies(self) -> None:
-        """Those of shards that are gone, which may hold the features of deleted photos."""
+        """Those of indexes, and of shards that are gone. Both may hold the features of deleted photos."""
         copies = {key for key, _ in self._copies.keys("")}
         for collection in {key.partition("/")[0] for key in copies}:
             copies -= {key for key, _ in self._below.keys(f"{collection}/{layout.FEATURES}")}

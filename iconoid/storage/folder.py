@@ -1,6 +1,7 @@
 """Blobs in a folder, which may be a network share."""
 
 import errno
+import mmap
 import os
 import secrets
 from collections.abc import Iterator
@@ -31,6 +32,11 @@ class FolderStorage:
             file.seek(offset)
             return file.read(length)
 
+    def mapped(self, key: str) -> memoryview:
+        """Processes share the memory. Only for a local disk: on a share, the file may vanish and so crash them."""
+        with (self._root / key).open("rb") as file:
+            return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+
     def exists(self, key: str) -> bool:
         return (self._root / key).exists()
 
@@ -40,9 +46,10 @@ class FolderStorage:
     def keys(self, folder: str) -> Iterator[tuple[str, float]]:
         """With the drafts that killed processes have left, whose names begin with a dot."""
         for parent, _, names in os.walk(self._root / folder, onerror=_unless_missing):
-            for path in (Path(parent, name) for name in names):
+            inside = Path(parent).relative_to(self._root).as_posix()
+            for name in names:
                 with suppress(FileNotFoundError):
-                    yield path.relative_to(self._root).as_posix(), path.stat().st_mtime
+                    yield f"{inside}/{name}".removeprefix("./"), os.stat(f"{parent}/{name}").st_mtime  # noqa: PTH116
 
 
 @contextmanager

@@ -39,7 +39,7 @@ class Curated(Simulation):
     def photos(self):
         """By landmark id."""
         catalog = self.catalog
-        return {each.id: sorted(m.photo for m in self.catalogs.members(catalog, each)) for each in catalog.landmarks}
+        return {each.id: sorted(self.catalogs.photos_in(catalog, each)) for each in catalog.landmarks}
 
     def set(self, landmark, **fields):
         return self.editor.set(landmark, LandmarkFields(**fields)).edit

@@ -87,7 +87,7 @@ def test_scrubbing_leaves_nothing_stored_and_changes_no_answer(each_site, world_
 
     world.delete(told)
     before = world.catalog.landmarks
-    assert traces() == ([True] * 3, [36, 36])
+    assert traces() == ([True, True, False], [36, 36])
     for _ in range(2):
         scrub_builds(world.installation, DEFAULT)
         assert traces() == ([False] * 3, [33, 33])

@@ -44,3 +44,19 @@ def test_a_reference_is_erased_with_the_last_photo_that_has_its_pixels(index):
     left = index.only(np.isin(index.origins["photo"], [11, 13]))
     assert left.shortlist.search(np.ones((1, 8), np.float32), 4)[0].tolist() == [[1, 1, 0, 0]]
     assert left.origins.tolist() == [(0, 11), (3, 13)]
+
+
+def test_masks_and_counts_by_landmark_agree_with_a_pass_over_all_references():
+    rng = np.random.default_rng(0)
+    for count in 0, 1, 200:
+        references = np.zeros(count, REFERENCE)
+        landmarks = references["landmark"] = np.repeat(rng.integers(0, 30, count), 3)[:count]
+        index, chosen, allowed = Index(references, None), rng.random(30) < 0.5, rng.random(count) < 0.2
+        assert index.sizes.tolist() == np.bincount(landmarks).tolist()
+        assert index.of_landmarks(chosen).tolist() == chosen[landmarks].tolist()
+        assert index.count_landmarks(allowed) == len(set(landmarks[allowed]))
+        assert index.count_landmarks(None) == len(set(landmarks))
+
+
+def test_a_reference_lacks_its_photos_only_when_all_are_absent(index):
+    assert index.lacking(np.array([10, 12])).tolist() == [False, True, True, False]

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -13,9 +15,16 @@ def embeddings():
     return unit(rng.normal(size=(40, 32))[rng.integers(0, 40, COUNT)] + rng.normal(0, 0.5, (COUNT, 32)))
 
 
-@pytest.fixture(scope="module", params=[COUNT, COUNT - 1], ids=["flat", "inverted"])
+KINDS = {
+    "flat": Shortlist.of,
+    "inverted": partial(Shortlist.of, exact_up_to=100),
+    "scanned": partial(Shortlist.for_queries, exact_up_to=100),
+}
+
+
+@pytest.fixture(scope="module", params=KINDS)
 def shortlist(request, embeddings):
-    return Shortlist.of(embeddings, exact_up_to=request.param)
+    return KINDS[request.param](embeddings)
 
 
 def test_a_small_collection_is_searched_exactly_and_a_large_one_is_compressed(embeddings):
@@ -55,10 +64,18 @@ def test_a_stored_shortlist_gives_the_same_answers(shortlist, embeddings):
         np.testing.assert_equal(*(each.search(embeddings[:50], 100, allowed) for each in (stored, shortlist)))
 
 
-@pytest.mark.parametrize("exact_up_to", [10_000, 100], ids=["flat", "inverted"])
-def test_erased_embeddings_are_gone_and_the_rest_keep_their_rows(exact_up_to):
+@pytest.mark.parametrize("kind", KINDS)
+def test_erased_embeddings_are_gone_and_the_rest_keep_their_rows(kind):
     embeddings = np.linalg.qr(np.random.default_rng(0).normal(size=(200, 200)))[0].astype(np.float32, order="C")
-    whole = Shortlist.of(embeddings, exact_up_to)
+    whole = Shortlist.from_array(KINDS[kind](embeddings).to_array())
     cosines, rows = Shortlist.from_array(whole.without(np.arange(50)).to_array()).search(embeddings, 1)
     assert cosines[:50].max() < 0.5 < whole.search(embeddings, 1)[0].min()
     assert rows[50:, 0].tolist() == list(range(50, 200))
+
+
+def test_queries_find_what_exact_search_finds_among_embeddings_without_clusters():
+    embeddings = unit(np.random.default_rng(0).standard_normal((20_050, 64), np.float32))
+    stored, queries = embeddings[50:], embeddings[:50]
+    for allowed in None, np.arange(len(stored)) % 100 == 0:
+        found, exact = (make(stored).search(queries, 48, allowed)[1] for make in (Shortlist.for_queries, Shortlist.of))
+        assert np.mean([np.isin(*rows) for rows in zip(exact, found, strict=True)]) >= 0.99

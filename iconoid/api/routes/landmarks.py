@@ -11,7 +11,6 @@ from iconoid.api.schemas.base import Box, LandmarkId, PhotoId, link
 from iconoid.api.schemas.landmarks import EditedLandmark, Landmark, LandmarkPhoto
 from iconoid.api.slices import CountedListing, slice_of
 from iconoid.catalog import landmarks
-from iconoid.catalog.portraits import Member
 from iconoid.services.browsing import Selection, select_landmarks
 from iconoid.services.editing import Edited, Editor
 from iconoid.services.landmark_fields import LandmarkFields
@@ -108,14 +107,15 @@ def list_landmark_photos(
     id: str, catalogs: CurrentCatalogs, catalog: ChosenCatalog, paging: Paging
 ) -> CountedListing[LandmarkPhoto]:
     """Best overlap first."""
+    landmark = catalog.landmark(id)
 
-    def show(page: Sequence[Member]) -> list[LandmarkPhoto]:
+    def show(page: Sequence[int]) -> list[LandmarkPhoto]:
         return [
             LandmarkPhoto.of(row, overlap=overlap, box=Box.of(box, row.width, row.height))
-            for row, overlap, box in catalogs.photos(catalog, page)
+            for row, overlap, box in catalogs.photos(catalog, landmark, page)
         ]
 
-    return slice_of(catalogs.members(catalog, catalog.landmark(id)), paging, show)
+    return slice_of(catalogs.photos_in(catalog, landmark), paging, show)
 
 
 @router.post("/{id}/photos")

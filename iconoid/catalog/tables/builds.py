@@ -41,7 +41,7 @@ findings = collection_table(  # a landmark as one build found it
     required("absorbed", JSON),  # ids of earlier landmarks that are now part of it
     required("photos", Integer),  # when it was found
     required("sources", JSON),  # Sources
-    Column("portrait", JSON(none_as_null=True)),  # the Portrait of all those photos; null once one is deleted
+    Column("portrait", JSON(none_as_null=True)),  # of the photos that are left; null until it is drawn again
     UniqueConstraint("build", "rank"),
     Index(None, "build", "landmark"),
 )
@@ -55,8 +55,16 @@ members = collection_table(  # a finding's photos, best overlap first
     required("overlap", Double),
     Column("cluster", Integer),  # the place of its nearest Iconoid among the finding's
     required("box", JSON),  # as shares of the picture's sides
-    Index(None, "build", "landmark", "number"),
-    Index(None, "photo"),
+    Index(None, "build", "landmark", "number", "photo"),
+    Index(None, "photo", "build"),
+)
+
+member_changes = collection_table(  # a log of the members that were deleted, replaced, or made private or public
+    "member_changes",
+    link("build", "builds.id"),
+    required("landmark", Text),
+    required("photo", BigInteger),  # no link, since it outlives the photo
+    Index(None, "build", "number"),
 )
 
 edits = collection_table(  # a log: never changed, and applied to every build

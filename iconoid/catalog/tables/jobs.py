@@ -24,6 +24,7 @@ jobs = collection_table(
     Column("finished", Double),
     required("served", Double),  # when it last had a turn
     Index(None, "status"),
+    Index(None, "subject"),
 )
 
 tasks = collection_table(  # of a job's current stage
@@ -38,5 +39,5 @@ tasks = collection_table(  # of a job's current stage
     required("sent_until", Double),  # on its way through the broker; after that it is sent again
     required("leased_until", Double),
     Index(None, "leased_until"),
-    Index(None, "job", "done", "number"),
+    Index(None, "job", "done", "number", "size"),  # progress is summed from the index alone
 )

@@ -14,6 +14,12 @@ from sqlalchemy import (
 
 from iconoid.catalog.tables.base import NUMBER, collection_table, required, schema
 
+
+def owner_key(owner: str | None) -> str | None:
+    """One person, however their cameras capitalise the name. SQLite knows the case of ASCII letters only."""
+    return owner.casefold() if owner else None
+
+
 photos = collection_table(
     "photos",
     required("id", Text),  # the user's own, or one made from the picture
@@ -33,13 +39,15 @@ photos = collection_table(
     required("private", Boolean),
     Column("landmark", Text),  # the name of the landmark that an admin declared it to show
     Column("credit", JSON(none_as_null=True)),  # a Credit, which only a photo from a public source has
+    Column("owner_key", Text, default=lambda insert: owner_key(insert.get_current_parameters().get("owner"))),
     Column("added_by", Text),  # a key's id
     required("created", Double),
     UniqueConstraint("collection", "id"),
     Index(None, "collection", "sha256"),
     Index(None, "collection", "picture"),
     Index(None, "collection", "number"),
-    Index(None, "collection", "owner"),
+    Index(None, "collection", "owner_key", "number"),
+    Index(None, "collection", "added_by", "number"),
     Index(None, "collection", "landmark"),
 )
 

@@ -143,6 +143,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("jobs_by_status"), "jobs", ["status"], unique=False)
+    op.create_index(op.f("jobs_by_subject"), "jobs", ["subject"], unique=False)
     op.create_table(
         "keys",
         sa.Column("number", NUMBER, nullable=False),
@@ -199,6 +200,7 @@ def upgrade() -> None:
         sa.Column("private", sa.Boolean(), nullable=False),
         sa.Column("landmark", sa.Text(), nullable=True),
         sa.Column("credit", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("owner_key", sa.Text(), nullable=True),
         sa.Column("added_by", sa.Text(), nullable=True),
         sa.Column("created", sa.Double(), nullable=False),
         sa.ForeignKeyConstraint(
@@ -210,7 +212,8 @@ def upgrade() -> None:
     )
     op.create_index(op.f("photos_by_collection_landmark"), "photos", ["collection", "landmark"], unique=False)
     op.create_index(op.f("photos_by_collection_number"), "photos", ["collection", "number"], unique=False)
-    op.create_index(op.f("photos_by_collection_owner"), "photos", ["collection", "owner"], unique=False)
+    op.create_index(op.f("photos_by_collection_owner_key_number"), "photos", ["collection", "owner_key", "number"])
+    op.create_index(op.f("photos_by_collection_added_by_number"), "photos", ["collection", "added_by", "number"])
     op.create_index(op.f("photos_by_collection_picture"), "photos", ["collection", "picture"], unique=False)
     op.create_index(op.f("photos_by_collection_sha256"), "photos", ["collection", "sha256"], unique=False)
     op.create_table(
@@ -433,8 +436,23 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("number", name=op.f("members_key")),
         sqlite_autoincrement=True,
     )
-    op.create_index(op.f("members_by_build_landmark_number"), "members", ["build", "landmark", "number"], unique=False)
-    op.create_index(op.f("members_by_photo"), "members", ["photo"], unique=False)
+    op.create_index(op.f("members_by_build_landmark_number_photo"), "members", ["build", "landmark", "number", "photo"])
+    op.create_index(op.f("members_by_photo_build"), "members", ["photo", "build"], unique=False)
+    op.create_table(
+        "member_changes",
+        sa.Column("number", NUMBER, nullable=False),
+        sa.Column("collection", sa.Text(), nullable=False),
+        sa.Column("build", sa.Text(), nullable=False),
+        sa.Column("landmark", sa.Text(), nullable=False),
+        sa.Column("photo", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["build"], ["builds.id"], name=op.f("member_changes_to_build"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["collection"], ["collections.id"], name=op.f("member_changes_to_collection"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("number", name=op.f("member_changes_key")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("member_changes_by_build_number"), "member_changes", ["build", "number"], unique=False)
     op.create_table(
         "pairs",
         sa.Column("number", NUMBER, nullable=False),
@@ -542,5 +560,5 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("number", name=op.f("tasks_key")),
         sqlite_autoincrement=True,
     )
-    op.create_index(op.f("tasks_by_job_done_number"), "tasks", ["job", "done", "number"], unique=False)
+    op.create_index(op.f("tasks_by_job_done_number_size"), "tasks", ["job", "done", "number", "size"], unique=False)
     op.create_index(op.f("tasks_by_leased_until"), "tasks", ["leased_until"], unique=False)

@@ -142,7 +142,7 @@ class Trees:
         return self.photos(each.iconoid for detail in details for each in (detail, detail.parent) if each)
 
     def _read(self, catalog: Catalog, landmark: Landmark) -> Tree:
-        present = {member.photo for member in self.catalogs.members(catalog, landmark)}
+        present = set(self.catalogs.photos_in(catalog, landmark))
         with self.installation.database.read() as connection:
             rows = dendrograms_of(connection, catalog.build, landmark.ranks)
             layout = Layout([_dendrogram(row, present) for row in rows])
