@@ -9,6 +9,7 @@ from iconoid.services.build.matching import compare_pairs, plan_links, plan_neig
 from iconoid.services.build.names import name_and_record
 from iconoid.services.build.overlays import filter_overlays
 from iconoid.services.build.publishing import index_and_publish
+from iconoid.services.build.words import find_words, plan_words
 from iconoid.services.build.zooming import plan_confirmations, plan_zooms, search_views
 from iconoid.services.details.reference_matching import match_references, plan_references
 from iconoid.services.stages import Stage
@@ -16,6 +17,7 @@ from iconoid.services.stages import Stage
 STAGES = {
     "features": Stage(plan_features, make_features),
     "duplicates": Stage(collapse_duplicates),
+    "words": Stage(plan_words, find_words),
     "matching": Stage(plan_neighbours, compare_pairs),
     "linking": Stage(plan_links, compare_pairs),
     "zooming": Stage(plan_zooms, search_views),
