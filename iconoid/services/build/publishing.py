@@ -7,36 +7,27 @@ from iconoid.catalog.builds import finish_build, get_build, member_views, publis
 from iconoid.catalog.collections import get_collection, note_new_answers
 from iconoid.catalog.landmarks import read_catalog
 from iconoid.catalog.photos import count_without_features
-from iconoid.recognition.index import ORIGIN, REFERENCE, Index
+from iconoid.discovery.graph import Array
+from iconoid.recognition.index import ORIGIN, REFERENCE, SPARE, Index
 from iconoid.retrieval.shortlist import Shortlist
-from iconoid.services.build.state import INDEX, load_discovered, load_embeddings, load_nodes, save
+from iconoid.services.build.compaction import load_stand_ins
+from iconoid.services.build.state import INDEX, MEMBER, Nodes, load_discovered, load_embeddings, load_nodes, save
 from iconoid.services.stages import Assignment, Result
 
 
 def index_and_publish(assignment: Assignment) -> Result:
-    nodes, discovered, collection = load_nodes(assignment), load_discovered(assignment), assignment.collection
+    nodes, collection = load_nodes(assignment), assignment.collection
     with assignment.installation.database.read() as connection:
         build = get_build(connection, collection, assignment.subject)
         own_views = member_views(connection, build)
         landmarks = read_catalog(connection, get_collection(connection, collection), build).landmarks
         left_out = count_without_features(connection, collection, build.fingerprint)
-    # A node's view may be of a photo that has gone since the build began, though copies of it have not.
-    present, views = {(view, rank) for _, rank, view in own_views}, nodes.views.tolist()
-    chosen = [
-        (node, rank, region)
-        for rank, landmark in enumerate(discovered)
-        for node, region, _ in landmark.members
-        if (views[node], rank) in present
-    ]
-    rows = {(views[node], rank): row for row, (node, rank, _) in enumerate(chosen)}
-    origins = [(rows[view, rank], photo) for photo, rank, view in own_views if (view, rank) in rows]
-    references = np.array(chosen, REFERENCE)
-    shortlist = Shortlist.of(load_embeddings(assignment)[references["view"]])
-    references["view"] = nodes.views[references["view"]]
-    save(assignment, INDEX, Index(references, shortlist, np.array(sorted(origins), ORIGIN)).to_bytes())
+    index, pictures = _index(assignment, nodes, np.array(own_views, np.int64).reshape(-1, 3))
+    save(assignment, INDEX, index.to_bytes())
     summary = {
         "photos": len(np.unique(nodes.photos["photo"])),
         "photos_in_landmarks": len({photo for photo, _, _ in own_views}.union(*(each.pinned for each in landmarks))),
+        "photos_indexed": pictures,
         "photos_left_out": left_out,
         "landmarks": len(landmarks),
         "named": sum(each.name is not None for each in landmarks),
@@ -53,3 +44,29 @@ def index_and_publish(assignment: Assignment) -> Result:
             publish_build(connection, collection, build.id)
 
     return Result(record=record)
+
+
+def _index(assignment: Assignment, nodes: Nodes, own_views: Array) -> tuple[Index, int]:
+    """Also the number of pictures that it searches. A row of `own_views` is a photo, a rank and a view."""
+    members = [landmark.members for landmark in load_discovered(assignment)]
+    count, ranks = len(members), np.repeat(np.arange(len(members)), list(map(len, members)))
+    own = np.concatenate([np.empty(0, MEMBER), *members])
+    references = np.rec.fromarrays([nodes.views[own["node"]], ranks, own["region"]], dtype=REFERENCE)
+    codes, wanted = references["view"] * count + ranks, own_views @ [0, 1, count]
+    # A node's view may be of a photo that has gone since the build began, though copies of it have not.
+    present, stand_ins = np.isin(codes, wanted), load_stand_ins(assignment, nodes.pictures[own["node"]])
+    searched = (stand_ins == np.arange(len(own))) | ~present[stand_ins]
+    kept, spare = np.flatnonzero(present & searched), np.flatnonzero(present & ~searched)
+    order, rows = np.concatenate([kept, spare]), np.empty(len(own), np.int64)
+    rows[order] = np.arange(len(order))
+
+    held, by_code = np.isin(wanted, codes), np.argsort(codes)
+    places = by_code[codes.searchsorted(wanted[held], sorter=by_code)]
+    origins = np.rec.fromarrays([rows[places], own_views[held, 0]], dtype=ORIGIN)
+    index = Index(
+        np.asarray(references[order]),
+        Shortlist.of(load_embeddings(assignment)[own["node"][kept]]),
+        np.asarray(origins[np.lexsort([origins["photo"], origins["row"]])]),
+        np.asarray(np.rec.fromarrays([rows[spare], rows[stand_ins[spare]]], dtype=SPARE)),
+    )
+    return index, len(np.unique(nodes.pictures[own["node"][kept]]))
