@@ -12,6 +12,7 @@ from iconoid.recognition.index import ORIGIN, REFERENCE, SPARE, Index
 from iconoid.retrieval.shortlist import Shortlist
 from iconoid.services.build.compaction import load_stand_ins
 from iconoid.services.build.state import INDEX, MEMBER, Nodes, load_discovered, load_embeddings, load_nodes, save
+from iconoid.services.feature_store import PLACES, FeatureStore
 from iconoid.services.stages import Assignment, Result
 
 
@@ -23,6 +24,8 @@ def index_and_publish(assignment: Assignment) -> Result:
         landmarks = read_catalog(connection, get_collection(connection, collection), build).landmarks
         left_out = count_without_features(connection, collection, build.fingerprint)
     index, pictures = _index(assignment, nodes, np.array(own_views, np.int64).reshape(-1, 3))
+    searched = np.unique(index.references["view"][: index.searched]).tolist()
+    save(assignment, PLACES, FeatureStore(assignment.installation, searched).to_bytes())
     save(assignment, INDEX, index.to_bytes())
     summary = {
         "photos": len(np.unique(nodes.photos["photo"])),
@@ -65,7 +68,7 @@ def _index(assignment: Assignment, nodes: Nodes, own_views: Array) -> tuple[Inde
     origins = np.rec.fromarrays([rows[places], own_views[held, 0]], dtype=ORIGIN)
     index = Index(
         np.asarray(references[order]),
-        Shortlist.of(load_embeddings(assignment)[own["node"][kept]]),
+        Shortlist.for_queries(load_embeddings(assignment)[own["node"][kept]]),
         np.asarray(origins[np.lexsort([origins["photo"], origins["row"]])]),
         np.asarray(np.rec.fromarrays([rows[spare], rows[stand_ins[spare]]], dtype=SPARE)),
     )
