@@ -1,5 +1,6 @@
 """A picture to the landmarks in it. Cheap evidence comes first, and dear evidence only where it could matter."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -44,11 +45,12 @@ class Sighting(NamedTuple):
     aspect: float  # of that view
 
 
-class Recognizer:
-    def __init__(self, model: Model, index: Index, view: Callable[[int], View], options: RecognitionOptions) -> None:
-        self._model, self._index, self._view, self.options = model, index, view, options
-        self.sizes = np.bincount(index.references["landmark"])
-        self._rivals: tuple[NDArray[np.bool_] | None, int] = None, int(np.count_nonzero(self.sizes))
+class Answerer(ABC):
+    """Chooses answers from what an engine sights."""
+
+    def __init__(self, index: Index, view: Callable[[int], View], options: RecognitionOptions) -> None:
+        self._index, self._view, self.options = index, view, options
+        self.sizes = index.sizes
 
     def recognize(
         self, pixels: Pixels, allowed: NDArray[np.bool_] | None = None, prior: NDArray[np.float64] | None = None
@@ -56,27 +58,49 @@ class Recognizer:
         """Best first. `allowed` picks references; `prior` adds log-odds to each landmark, and -inf rules one out."""
         return self._answers(self.sightings(pixels, allowed, prior))
 
-    def nearest(self, view: View, count: int, allowed: NDArray[np.bool_] | None) -> NDArray[np.int64]:
-        """The rows of the references that are most like it."""
-        rows = self._index.shortlist.search(view.embedding[None], count, allowed)[1]
-        return rows[rows >= 0]
-
     def rivals(self, allowed: NDArray[np.bool_] | None) -> int:
         """The number of landmarks that an answer is chosen from."""
-        counted, count = self._rivals  # most queries bring the same mask, and counting takes a pass over all of it
-        if allowed is not counted:
-            landmarks = self._index.references["landmark"]
-            count = int(np.count_nonzero(np.bincount(landmarks if allowed is None else landmarks[allowed])))
-            self._rivals = allowed, count
-        return count
+        return self._index.count_landmarks(allowed)
 
+    @abstractmethod
+    def nearest(self, view: View, count: int, allowed: NDArray[np.bool_] | None) -> NDArray[np.int64]:
+        """The rows of the references that are most like it."""
+
+    @abstractmethod
     def sightings(
         self, pixels: Pixels, allowed: NDArray[np.bool_] | None, prior: NDArray[np.float64] | None
     ) -> Iterator[Sighting]:
         """Every candidate that was worth weighing, from every look at the picture."""
-        landmark_of, options = self._index.references["landmark"], self.options
+
+    def _answers(self, found: Iterable[Sighting]) -> list[Sighting]:
+        answers: list[Sighting] = []
+        for sighting in sorted(found, key=lambda sighting: -sighting.score):
+            if sighting.score >= self.options.min_score and not self._repeats(sighting, answers):
+                answers.append(sighting)
+        return answers
+
+    def _repeats(self, sighting: Sighting, answers: list[Sighting]) -> bool:
+        return any(
+            sighting.landmark == answer.landmark or agreement(sighting.box, answer.box) > self.options.same_place
+            for answer in answers
+        )
+
+
+class Recognizer(Answerer):
+    def __init__(self, model: Model, index: Index, view: Callable[[int], View], options: RecognitionOptions) -> None:
+        super().__init__(index, view, options)
+        self._model = model
+
+    def nearest(self, view: View, count: int, allowed: NDArray[np.bool_] | None) -> NDArray[np.int64]:
+        rows = self._index.shortlist.search(view.embedding[None], count, allowed)[1]
+        return rows[rows >= 0]
+
+    def sightings(
+        self, pixels: Pixels, allowed: NDArray[np.bool_] | None, prior: NDArray[np.float64] | None
+    ) -> Iterator[Sighting]:
+        options = self.options
         if prior is not None:
-            allowed = np.isfinite(prior)[landmark_of] & (True if allowed is None else allowed)
+            allowed = self._index.of_landmarks(np.isfinite(prior)) & (True if allowed is None else allowed)
         rivals = self.rivals(allowed)
 
         def score(candidate: Candidate) -> float:
@@ -115,13 +139,6 @@ class Recognizer:
                 found += look(closer)[0]
             yield from found
 
-    def _answers(self, found: Iterable[Sighting]) -> list[Sighting]:
-        answers: list[Sighting] = []
-        for sighting in sorted(found, key=lambda sighting: -sighting.score):
-            if sighting.score >= self.options.min_score and not self._repeats(sighting, answers):
-                answers.append(sighting)
-        return answers
-
     def _closer_look(self, tile: Tile, found: list[Sighting]) -> Tile | None:
         """Around the best doubtful candidate, if the rest of the picture may have drowned it out."""
         answers, whole = self._answers(found), area(np.array(tile.box))
@@ -130,9 +147,3 @@ class Recognizer:
             if small and sighting.score >= self.options.promising and not self._repeats(sighting, answers):
                 return replace(tile, box=tuple(sighting.box))
         return None
-
-    def _repeats(self, sighting: Sighting, answers: list[Sighting]) -> bool:
-        return any(
-            sighting.landmark == answer.landmark or agreement(sighting.box, answer.box) > self.options.same_place
-            for answer in answers
-        )

@@ -47,6 +47,8 @@ class Alignment(NamedTuple):
 
 def align_patches(a: Patches, b: Patches, options: MatchOptions) -> Alignment | None:
     """An affine fit of mutually nearest patches. It links day to night, but is only good to about a patch."""
+    if not len(a.points):
+        return None
     cosines = a.descriptors @ b.descriptors.T
     j = cosines.argmax(axis=1)
     best = cosines[np.arange(len(j)), j]
@@ -87,7 +89,7 @@ def align_keypoints(a: Keypoints, b: Keypoints, options: MatchOptions) -> Alignm
     moved, jacobians = _linearise(homography, first)
     expected = (jacobians[:, 0, 0] + jacobians[:, 1, 1] + 1j * (jacobians[:, 1, 0] - jacobians[:, 0, 1])) / 2
     inliers = np.hypot(*(moved - second).T) < options.keypoint_tolerance
-    inliers &= _alike(changes * expected.conj() / np.maximum(np.abs(expected) ** 2, 1e-9), options)
+    inliers &= alike(changes * expected.conj() / np.maximum(np.abs(expected) ** 2, 1e-9), options)
     if inliers.sum() < 5:
         return None
     found = Alignment(homography, first, second, np.ones(len(i), np.float32), np.column_stack([i, j])).only(inliers)
@@ -123,11 +125,11 @@ def _largest_agreeing_group(
     predicted = changes[tried, None] * (p - p[tried, None])
     slack = 0.3 * np.abs(predicted) + 2 * options.keypoint_tolerance  # perspective's share grows with distance
     agree = np.abs(predicted - (q - q[tried, None])) < slack
-    agree &= _alike(changes / changes[tried, None], options)
+    agree &= alike(changes / changes[tried, None], options)
     return np.flatnonzero(agree[agree.sum(axis=1).argmax()])
 
 
-def _alike(factors: NDArray[np.complex64], options: MatchOptions) -> NDArray[np.bool_]:
+def alike(factors: NDArray[np.complex64], options: MatchOptions) -> NDArray[np.bool_]:
     """Which complex factors are close to 1."""
     size, limit = np.abs(factors), float(np.exp(options.max_growth))
     return np.asarray((factors.real > size * float(np.cos(options.max_turn))) & (size < limit) & (size > 1 / limit))

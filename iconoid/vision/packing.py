@@ -49,7 +49,8 @@ class PackedView:
         self.embedding: Floats = np.frombuffer(data, "<f2", WIDTH, _HEADER.size).astype(np.float32)
 
     def patches(self) -> Patches:
-        return Patches(patch_centres(self.aspect), self._descriptors(HEAD_BYTES, self._patch_count, PATCH_DIMENSIONS))
+        count = self._patch_count  # 0 for a view that was made without a model
+        return Patches(patch_centres(self.aspect)[:count], self._descriptors(HEAD_BYTES, count, PATCH_DIMENSIONS))
 
     def keypoints(self) -> Keypoints:
         start = HEAD_BYTES + self._patch_count * PATCH_DIMENSIONS // 2

@@ -25,6 +25,10 @@ class Side:
         self.frame = np.array(frame_of(view.aspect), np.float32)
         self.patches, self.keypoints = cache(view.patches), cache(view.keypoints)
 
+    def has_patches(self) -> bool:
+        """A view that was made without a model has none."""
+        return len(self.patches().points) > 0
+
     def central(self, points: Floats) -> NDArray[np.bool_]:
         return np.asarray((np.abs(points / self.frame - 0.5) < _CENTRE).all(axis=1))
 
@@ -66,7 +70,8 @@ def cues_of(a: Side, b: Side, found: Alignment, exact: bool) -> Cues:
     differences, around = np.abs(grey - seen), reached & ~inliers
     rest = [a.embedding @ b.embedding, *sketches[0].flatness, *sketches[1].flatness]
     rest += [_mean(values, where) for values in (correlations, differences) for where in (inliers & reached, around)]
-    rest += [np.count_nonzero(reached) / reached.size, *_patch_agreement(a, b, transform, inliers)]
+    rest += [np.count_nonzero(reached) / reached.size]
+    rest += _patch_agreement(a, b, transform, inliers) if a.has_patches() else []
     rest += [
         cv2.blur(np.where(reached, correlations, 1), (11, 11))[17:31, 17:31].min(),
         correlations[18:30, 18:30].mean(),

@@ -44,10 +44,11 @@ Judge = Callable[[Side, Side, Alignment, bool, float], float]
 
 def overlay_odds(a: Side, b: Side, found: Alignment, exact: bool, floor: float) -> float:
     """The two-way rule (Weyand 2016, §7.2): the lower of the two sides' log-odds. Below `floor`, one will do."""
-    odds = log_odds(learned("overlays"), cues_of(a, b, found, exact).joined())
+    trees = learned("overlays" if a.has_patches() else "plain_overlays")
+    odds = log_odds(trees, cues_of(a, b, found, exact).joined())
     if odds < floor:
         return odds
-    return min(odds, log_odds(learned("overlays"), cues_of(b, a, found.reversed(), exact).joined()))
+    return min(odds, log_odds(trees, cues_of(b, a, found.reversed(), exact).joined()))
 
 
 class Screen:
