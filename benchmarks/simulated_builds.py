@@ -53,13 +53,17 @@ class Simulation:
 
     def build(self, *landmarks: Sequence[Sequence[int]], draft: bool = False, meanwhile=lambda stage: None) -> str:
         """Each landmark is a list of clusters of photos. `meanwhile` is called just before each stage is recorded."""
-        job = start_build(self.installation, DEFAULT, BuildOptions(), draft)
-        assignment = Assignment(self.installation, DEFAULT, job.id, job.subject, {}, None)
         numbers = np.arange(1, self.count + 1)
         tiles = np.array([(number, number - 1, (0, 0, 1, 1)) for number in numbers], state.PHOTO_TILE)
         nodes = {field.name: numbers for field in fields(state.Nodes)} | {"aspects": numbers * 0 + 1, "photos": tiles}
         embeddings = unit(np.random.default_rng(0).standard_normal((self.count, WIDTH), np.float32))
-        discovered = [_discovered([[number - 1 for number in cluster] for cluster in each]) for each in landmarks]
+        discovered = [discovered_from([[number - 1 for number in cluster] for cluster in each]) for each in landmarks]
+        return self.record(nodes, embeddings, discovered, draft, meanwhile)
+
+    def record(self, nodes: dict, embeddings, discovered: list, draft: bool = False, meanwhile=lambda _: None) -> str:
+        """A build that has got as far as finding these landmarks."""
+        job = start_build(self.installation, DEFAULT, BuildOptions(), draft)
+        assignment = Assignment(self.installation, DEFAULT, job.id, job.subject, {}, None)
         state.save_arrays(assignment, state.NODES, nodes)
         state.save_arrays(assignment, state.EMBEDDINGS, {"embeddings": embeddings})
         state.save_discovered(assignment, discovered)
@@ -74,6 +78,6 @@ class Simulation:
         return job.subject
 
 
-def _discovered(clusters: list[list[int]]) -> state.Discovered:
+def discovered_from(clusters: list[list[int]]) -> state.Discovered:
     members = [(node, [0, 0, 1, 1], 1 if node == cluster[0] else 0.5) for cluster in clusters for node in cluster]
     return state.Discovered(clusters, members)
