@@ -71,6 +71,14 @@ class Installation:
         embedded = not (self.settings.database_url or self.settings.storage_url)
         require_paired(self.database, self.raw_storage, self.storage_place, may_be_emptied=embedded)
 
+    def mapped(self, key: str) -> bytes | memoryview:
+        """A whole blob. Unless its folder may be a network share, this host's processes share its memory."""
+        if self.copies:
+            return self.copies.mapped(key)
+        if self.settings.storage_url:
+            return self.storage.get(key)
+        return FolderStorage(Path(self.storage_place)).mapped(key)
+
     def model(self) -> "Model":
         from iconoid.services.model_files import network_file  # most tasks and commands never load ONNX Runtime
         from iconoid.vision.model import Model

@@ -9,7 +9,7 @@ from iconoid.catalog.jobs import Work
 from iconoid.catalog.photos import public_photos
 from iconoid.catalog.tables import features as tables
 from iconoid.errors import InvalidInput
-from iconoid.services.engines import ENGINES, engine_of
+from iconoid.services.engines import engine_of
 from iconoid.services.engines.engine import Engine
 from iconoid.services.stages import Assignment, Result
 from iconoid.storage import layout
@@ -39,7 +39,7 @@ def plan_features(assignment: Assignment) -> Result:
 
 
 def make_features(assignment: Assignment) -> Result:
-    return make_features_with(ENGINES["dinov2"], assignment)
+    return make_features_with(engine_of(assignment), assignment)
 
 
 def make_features_with(engine: Engine, assignment: Assignment) -> Result:

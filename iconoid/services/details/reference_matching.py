@@ -11,7 +11,7 @@ from iconoid.catalog.jobs import Work
 from iconoid.catalog.references import change_reference, compared_views, record_matches, references_of
 from iconoid.discovery.graph import GraphOptions, is_exact
 from iconoid.services.build.state import load_discovered, load_nodes
-from iconoid.services.engines import ENGINES, engine_of
+from iconoid.services.engines import engine_of
 from iconoid.services.engines.engine import Engine
 from iconoid.services.feature_store import FeatureStore
 from iconoid.services.installation import Installation
@@ -28,7 +28,7 @@ NEIGHBOURS = 24  # views that a reference is compared with
 REFERENCES_A_TASK = 16
 
 
-def features_of(installation: Installation, picture: bytes, engine: Engine = ENGINES["dinov2"]) -> dict[str, Any]:
+def features_of(installation: Installation, picture: bytes, engine: Engine) -> dict[str, Any]:
     pixels = decode(picture, WORKING_AREA).pixels
     view = engine.view(installation, Tile(tuple(content_box(pixels))).cut(pixels))
     return {"fingerprint": engine.fingerprint(), "features": pack(view)}

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iconoid.recognition.recognizer import Recognizer
+from iconoid.retrieval.neighbours import Search, by_embedding
+from iconoid.retrieval.pairs import PairOptions
 from iconoid.retrieval.shortlist import Shortlist
 from iconoid.services.build.state import load_embeddings
 from iconoid.services.engines.engine import Answering, Finder
@@ -19,6 +21,7 @@ from iconoid.vision.fingerprint import features_fingerprint
 
 class NetworkEngine:
     downloads = True
+    files: tuple[str, ...] = ()
 
     def fingerprint(self) -> str:
         return features_fingerprint()
@@ -29,6 +32,9 @@ class NetworkEngine:
     def view(self, installation: Installation, pixels: Pixels) -> View:
         return PixelView(pixels, installation.model())
 
+    def search(self, assignment: Assignment) -> Search:
+        return by_embedding(load_embeddings(assignment), PairOptions.min_cosine)
+
     def finder(self, assignment: Assignment, nodes: NDArray[np.int64]) -> Finder:
         shortlist = Shortlist.of(load_embeddings(assignment)[nodes])
 
@@ -37,6 +43,12 @@ class NetworkEngine:
             return nodes[rows[rows >= 0]]
 
         return nearest
+
+    def write_files(self, assignment: Assignment) -> None:
+        pass
+
+    def scrub_files(self, installation: Installation, collection: str, build: str, left: NDArray[np.int64]) -> None:
+        pass
 
     def answering(self, installation: Installation, collection: str, build: str) -> Answering:
         return partial(Recognizer, installation.model())
