@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Select, select
+from sqlalchemy import Select, select
 
 from iconoid.catalog import builds, collections, jobs, photos
 from iconoid.catalog.database import Page, Record, page_of
@@ -11,13 +11,6 @@ from iconoid.errors import NotFound
 from iconoid.services.installation import Installation
 from iconoid.sources.text import clean_text
 from iconoid.storage import layout
-
-
-def owned_by(connection: Connection, among: Select[Any], owner: str) -> Select[Any]:
-    """In any letter case. Python compares the names, since SQLite knows the case of ASCII letters only."""
-    column, wanted = among.selected_columns.owner, clean_text(owner).casefold()
-    owners = connection.execute(among.with_only_columns(column).distinct())
-    return among.where(column.in_([row.owner for row in owners if photos.owner_of(row) == wanted]))
 
 
 class Records:
@@ -30,9 +23,8 @@ class Records:
     def photos(self, after: int | None, limit: int, ids: Sequence[str] = (), owner: str | None = None) -> Page:
         query = self._photos.where(self._photos.selected_columns.id.in_(ids)) if ids else self._photos
         if owner is not None:
-            with self._installation.database.read() as connection:
-                query = owned_by(connection, query, owner)
-        if ids or owner is not None:  # else SQLite would walk the whole collection, to spare itself a sort
+            query = photos.owned_by(query, clean_text(owner))
+        if ids:  # else SQLite would walk the whole collection, to spare itself a sort
             number = query.selected_columns.number
             query = select(*query.selected_columns).where(number.in_(query.with_only_columns(number).correlate(None)))
         return self._page(query, after, limit, newest=False)

@@ -9,8 +9,9 @@ import numpy as np
 from sqlalchemy import Connection, delete, func, select, update
 
 from iconoid.catalog.builds import builds_of, update_build
-from iconoid.catalog.findings import SAME_PHOTO
+from iconoid.catalog.findings import redraw
 from iconoid.catalog.jobs import ACTIVE
+from iconoid.catalog.member_changes import SAME_PHOTO
 from iconoid.catalog.portraits import Sources
 from iconoid.catalog.tables.builds import findings, members
 from iconoid.catalog.tables.photos import photos
@@ -64,7 +65,6 @@ def _scrub_findings(connection: Connection, build: str, left: dict[str, set[int]
         if len(left[landmark]) < count:
             stored = connection.execute(select(findings.c.sources).where(findings.c.number == number)).scalar_one()
             sources = Sources.from_json(stored).among(left[landmark])
-            connection.execute(
-                update(findings).where(findings.c.number == number).values(sources=sources, portrait=None)
-            )
+            connection.execute(update(findings).where(findings.c.number == number).values(sources=sources))
+    redraw(connection, build)
     update_build(connection, build, scrubbed=sum(map(len, left.values())))

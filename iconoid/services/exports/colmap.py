@@ -73,7 +73,7 @@ def export_colmap(
 def _photos_of(trees: Trees, catalog: Catalog, landmark: Landmark, detail: str | None) -> set[int]:
     """A node's are those that frame it, or a detail within it."""
     if not detail:
-        return {member.photo for member in trees.catalogs.members(catalog, landmark)}
+        return set(trees.catalogs.photos_in(catalog, landmark))
     tree = trees.of(catalog, landmark)
     top = tree.detail(detail)
     return {photo for each in tree.details.values() if top in each.lineage() for photo in each.photos["photo"].tolist()}
