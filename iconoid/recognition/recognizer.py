@@ -58,6 +58,11 @@ class Answerer(ABC):
         """Best first. `allowed` picks references; `prior` adds log-odds to each landmark, and -inf rules one out."""
         return self._answers(self.sightings(pixels, allowed, prior))
 
+    def weigh(self, pixels: Pixels, allowed: NDArray[np.bool_] | None) -> tuple[list[Sighting], list[Sighting]]:
+        """The answers, and all the candidates that they were chosen from."""
+        found = list(self.sightings(pixels, allowed, None))
+        return self._answers(found), found
+
     def rivals(self, allowed: NDArray[np.bool_] | None) -> int:
         """The number of landmarks that an answer is chosen from."""
         return self._index.count_landmarks(allowed)
