@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Select, case, delete, func, insert, select, u
 from iconoid.catalog.database import NOW, Record, insert_new, new_id
 from iconoid.catalog.events import record_event
 from iconoid.catalog.tables.jobs import jobs, tasks
-from iconoid.errors import NotFound
+from iconoid.errors import Conflict, NotFound
 
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 ACTIVE = ("queued", "running")
@@ -44,6 +44,19 @@ def get_job(connection: Connection, collection: str, job: str) -> Record:
     if row := connection.execute(jobs_of(collection).where(jobs.c.id == job)).first():
         return row
     raise NotFound(f"there is no job {job!r}")
+
+
+def ended_job(connection: Connection, collection: str, id: str, kind: str) -> Record:
+    """For reading or deleting its results."""
+    if (job := get_job(connection, collection, id)).kind != kind:
+        raise NotFound(f"the job {id!r} is of the kind {job.kind}, and not {kind}")
+    if job.status in ACTIVE:
+        raise Conflict(f"the job {id!r} is still {job.status}: wait for it to end, or cancel it")
+    return job
+
+
+def delete_job(connection: Connection, job: str) -> None:
+    connection.execute(delete(jobs).where(jobs.c.id == job))
 
 
 def lane_of(job: Record) -> Select[Any]:

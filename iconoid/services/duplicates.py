@@ -14,6 +14,7 @@ from iconoid.catalog.photos import photos_by_number
 from iconoid.catalog.tables.duplicates import distinct_pairs
 from iconoid.geo import metres_between
 from iconoid.naming.vocabulary import spelling_key
+from iconoid.services.engines import engine_in
 from iconoid.services.feature_store import FeatureStore
 from iconoid.services.installation import Installation
 
@@ -76,7 +77,7 @@ def _looking_alike(
     centres = [each.iconoids[0][0] for each in landmarks]
     with installation.database.read() as connection:
         pictures = {number: row.picture for number, row in photos_by_number(connection, centres).items()}
-        fingerprint = get_build(connection, catalog.collection, catalog.build).fingerprint
+        fingerprint = engine_in(get_build(connection, catalog.collection, catalog.build).options).fingerprint()
         found = views_of_pictures(connection, catalog.collection, fingerprint, sorted(set(pictures.values())))
     views = {picture: view for view, picture in sorted(found.items())}
     seen = {place: views[pictures[centre]] for place, centre in enumerate(centres) if pictures.get(centre) in views}

@@ -25,6 +25,7 @@ from iconoid.services.engines import engine_in
 from iconoid.services.engines.engine import Answerer, Engine
 from iconoid.services.feature_store import PLACES, FeatureStore
 from iconoid.services.installation import Installation
+from iconoid.services.outdated import is_outdated
 from iconoid.storage import layout
 from iconoid.storage.folder import FolderStorage
 from iconoid.vision.features import Floats, frame_of
@@ -163,8 +164,8 @@ def _read_index(
 ) -> Index:
     with installation.database.read() as connection:
         made = get_build(connection, collection, build)
-    if made.fingerprint != engine_in(made.options).fingerprint():
-        raise _unusable(collection, "was made by another version")
+    if is_outdated(made):
+        raise _unusable(collection, "was made by another version. Unless the jobs show that it is being made again")
     try:
         return Index.from_bytes(read(layout.build_file(collection, build, INDEX)))
     except FileNotFoundError:
