@@ -101,10 +101,12 @@ async def test_bodies_in_memory_are_bounded(site):
         await held.finish([first, held.post("192.0.2.2", bytes(600))])
 
 
-async def test_a_body_that_stops_arriving_is_given_up(site, monkeypatch):
+@pytest.mark.parametrize("pause", [PATIENCE, 0.01])
+async def test_a_body_that_stops_arriving_or_trickles_is_given_up(site, monkeypatch, pause):
     async def stalling():
-        yield b"the first part"
-        await asyncio.sleep(PATIENCE)
+        for _ in range(1000):
+            yield b"."
+            await asyncio.sleep(pause)
 
     monkeypatch.setattr(load, "SILENCE_SECONDS", 0.05)
     async with holding(site) as held:

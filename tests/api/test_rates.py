@@ -1,6 +1,7 @@
 import pytest
 
-from tests.installations import wait_for
+from iconoid.api.guard import WRONG_KEYS
+from tests.installations import ADMIN_KEY, wait_for
 
 
 def limited(api, scope, limit):
@@ -42,6 +43,18 @@ def test_a_recognize_key_counts_each_address_behind_a_listed_proxy(public, first
     app = limited(public, "recognize", 1)
     assert admitted(app, first)
     assert admitted(app, *second) != same
+
+
+def test_an_address_that_guesses_is_refused_the_one_key_that_can_be_guessed(public):
+    app, guesser = limited(public, "upload", None), {"X-Forwarded-For": "192.0.2.99"}
+
+    def status(key):
+        return public.get("/v1/photos", headers=guesser | {"Authorization": f"Bearer {key}"}).status_code
+
+    assert {status("revoked") for _ in range(WRONG_KEYS + 1)} == {401}
+    assert [status(number) for number in range(WRONG_KEYS)] == [401] * (WRONG_KEYS - 1) + [429]
+    assert status(ADMIN_KEY) == 429
+    assert app.get("/v1/photos", headers=guesser).status_code == public.get("/v1/photos").status_code == 200
 
 
 def test_an_address_from_an_unlisted_proxy_is_not_believed(api):

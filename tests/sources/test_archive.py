@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from iconoid import limits
-from iconoid.errors import InvalidInput
+from iconoid.errors import InvalidInput, TooLarge
+from iconoid.sources import archive
 from iconoid.sources.entry import Refusal
 from iconoid.sources.source import open_source
 
@@ -15,9 +16,9 @@ FLAGS, METHOD, CHECKSUM, SIZE = 8, 10, 16, 24  # offsets in a member's entry in 
 
 def zipped(*members):
     file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as writer:
         for member in members:
-            archive.writestr(member, str(member) * 1000)
+            writer.writestr(member, str(member) * 1000)
     return file.getvalue()
 
 
@@ -49,6 +50,7 @@ def test_a_link_is_refused(write, listed):
     [
         (FLAGS, b"\x01", "encrypted"),
         (METHOD, b"\x09", "compression method"),
+        (METHOD, b"\x0c", "compression method"),  # bzip2
         (CHECKSUM, b"\0\0\0\0", "corrupt"),
         (SIZE, b"\x01\0\0\0", "corrupt"),
         (SIZE, (limits.FILE_BYTES + 1).to_bytes(4, "little"), "larger than the limit"),
@@ -62,6 +64,38 @@ def test_a_bad_member_names_the_cause_and_spares_the_rest(write, offset, patch, 
         with pytest.raises(InvalidInput, match=cause):
             bad.read()
         assert good.read() == b"b.jpg" * 1000
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "cause"),
+    [("ENTRIES", 2, "limit of 2 files"), ("LIST_BYTES", 100, "list of files"), ("ANY_EXPANSION_BYTES", 1, "100 times")],
+)
+def test_a_zip_past_a_limit_is_refused_before_any_member_is_read(write, listed, monkeypatch, limit, value, cause):
+    path = write("a.zip", zipped(*(f"{letter * 100}.jpg" for letter in "abc")))
+    assert len(listed(path)) == 3
+    monkeypatch.setattr(archive, limit, value)
+    with pytest.raises(TooLarge, match=cause):
+        listed(path)
+
+
+def test_a_manifest_in_a_zip_is_reported_and_cannot_name_a_local_file(write, listed):
+    secret = write("secret.jpg", b"not for callers")
+    with zipfile.ZipFile(path := secret.with_name("a.zip"), "w") as file:
+        file.writestr("list.csv", f"File;Tags\n{secret};dome\n")
+        file.writestr("list.jsonl", f'{{"file": "{secret}"}}\n')
+        file.writestr("prices.csv", "what,price\nticket,5\n")
+        file.writestr("notes.txt", "Day one")
+    assert [(item.origin, item.reason.partition(":")[0]) for item in listed(path)] == [
+        ("list.csv", "a manifest in a zip does not apply"),
+        ("list.jsonl", "a manifest in a zip does not apply"),
+    ]
+
+
+def test_a_zip_whose_manifest_marks_photos_as_private_is_refused(write, listed):
+    with zipfile.ZipFile(path := write("a.zip", zipped("a.jpg", "b.jpg")), "a") as file:
+        file.writestr("list.csv", "file,private\na.jpg,no\nb.jpg,yes\n")
+    with pytest.raises(InvalidInput, match=r"list\.csv marks photos as private"):
+        listed(path)
 
 
 def test_a_truncated_zip_is_called_truncated(write, listed):
