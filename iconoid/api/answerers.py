@@ -5,7 +5,9 @@ goes to a free core whichever connection it came on.
 """
 
 import functools
+import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import TypeVar
 
 from iconoid.api.schemas.recognition import Recognized
@@ -16,12 +18,14 @@ from iconoid.services.explaining import explain
 from iconoid.services.installation import Installation
 from iconoid.services.landmarks import Catalogs
 from iconoid.services.queries import Query, answer
-from iconoid.services.recognizing import Recognition
+from iconoid.services.recognizing import CATCH_UP_SECONDS, Recognition
+from iconoid.services.repeating import repeating
 from iconoid.settings import Settings
 
 T = TypeVar("T")
 
 _recognition: Recognition  # of this process, if it is an answerer
+_for_life = ExitStack()
 
 
 class Answerers:
@@ -55,6 +59,8 @@ def _begin(settings: Settings) -> None:
     log_as_json()
     installation = Installation(settings)
     _recognition = Recognition(installation, Catalogs(installation))
+    _for_life.enter_context(repeating("catch up", _recognition.catch_up, CATCH_UP_SECONDS, at_once=False))
+    sys.setswitchinterval(0.0005)  # or that thread would hold a query up for 5 ms at each call of NumPy
     _prepare(DEFAULT)
 
 

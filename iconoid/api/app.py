@@ -1,5 +1,6 @@
 """Puts the API together."""
 
+import gc
 import importlib
 import pkgutil
 from collections.abc import AsyncIterator, Sequence
@@ -25,7 +26,8 @@ from iconoid.errors import NotBuilt
 from iconoid.services.installation import Installation
 from iconoid.services.landmarks import Catalogs
 from iconoid.services.rates import Rates
-from iconoid.services.recognizing import Recognition
+from iconoid.services.recognizing import CATCH_UP_SECONDS, Recognition
+from iconoid.services.repeating import repeating
 
 DESCRIPTION = """\
 Discovers the landmarks in your photos, names them from the photos' own tags, and recognises them in new photos.
@@ -45,9 +47,13 @@ def create_app(installation: Installation) -> FastAPI:
         app.state.catalogs = Catalogs(installation)
         app.state.recognition = Recognition(installation, app.state.catalogs)
         app.state.load, app.state.rates, app.state.metrics = load, rates, metrics
-        with closing(Answerers(settings, app.state.catalogs)) as app.state.answerers:
+        with (
+            closing(Answerers(settings, app.state.catalogs)) as app.state.answerers,
+            repeating("catch up", app.state.recognition.catch_up, CATCH_UP_SECONDS, at_once=False),
+        ):
             with suppress(NotBuilt):  # so that the first query is as quick as the rest
                 app.state.answerers.prepare(DEFAULT)
+            gc.freeze()  # a full collection would hold up every request in flight
             yield
 
     app = FastAPIOffline(

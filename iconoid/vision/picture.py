@@ -40,7 +40,8 @@ _TURNS = {  # by EXIF orientation; from 5 on, the sides swap
 }
 # A camera's picture that is wanted at no more than this, and at a quarter of its size or less, is reduced by quicker
 # means. They move a photo's pixels by one or two levels of 255.
-_HASTY_AREA = 1_000_000
+_HASTY_AREA, _CAMERA_PIXELS = 1_000_000, 4_000_000
+_LEAST_THUMBNAIL = 70_000  # pixels; an iPhone's has 320 × 240 or more
 
 pillow_heif.register_heif_opener(depth_images=False, aux_images=False, decode_threads=1)  # one picture a core
 Image.MAX_IMAGE_PIXELS = limits.PIXELS  # Pillow's own default refuses a 200-megapixel phone photo
@@ -82,7 +83,7 @@ def decode(data: bytes, area: int) -> Picture:
     """Decode to about `area` pixels, or fewer if the picture is smaller."""
     image = open_image(data)
     width, height = image.size
-    hasty = area <= _HASTY_AREA and width * height >= 16 * max(area, _HASTY_AREA / 4)
+    hasty = area <= _HASTY_AREA and width * height >= max(16 * area, _CAMERA_PIXELS)
     if hasty and image.info.get("progressive"):
         image = open_image(coarse_scans(data))
     # The JPEG decoder calls a file with several frames MPO.
@@ -103,6 +104,22 @@ def decode(data: bytes, area: int) -> Picture:
         if orientation >= 5:
             width, height = height, width
     return Picture(np.array(reduced), width, height, media_type)
+
+
+def embedded_thumbnail(data: bytes) -> Picture | None:
+    """That of a large HEIC, in a hundredth of the time. Its `width` and `height` are the whole picture's."""
+    return _heic_thumbnail(data) if _decoders_for(data)[-1] == "HEIF" else None
+
+
+@isolated
+def _heic_thumbnail(data: bytes) -> Picture | None:
+    with closing(open_image(data)) as image, _naming_damage():
+        width, height = image.size
+        if image.format != "HEIF" or width * height < _CAMERA_PIXELS:
+            return None
+        if not image.draft(None, _reduced_size(width, height, _LEAST_THUMBNAIL)) or image.width > width / 4:
+            return None
+        return Picture(np.array(_as_rgb(image)), width, height, _MEDIA_TYPES["HEIF"])
 
 
 def _resized(

@@ -13,7 +13,7 @@ from PIL import ExifTags, Image, ImageOps
 
 from iconoid import limits
 from iconoid.errors import TooLarge, UnreadablePicture
-from iconoid.vision.picture import decode, open_image
+from iconoid.vision.picture import decode, embedded_thumbnail, open_image
 from iconoid.vision.scans import coarse_scans
 
 pytestmark = pytest.mark.filterwarnings("ignore:::PIL.*")
@@ -188,6 +188,15 @@ def test_a_cameras_jpeg_is_reduced_faithfully_and_noticed_when_truncated(options
     assert difference(pixels, large.resize(pixels.shape[1::-1])) < 4
     with pytest.raises(UnreadablePicture, match="truncated"):
         decode(data[: len(data) * 9 // 10], area)
+
+
+def test_only_a_large_heic_offers_its_thumbnail():
+    options = {"thumbnails": [320], "enc_params": {"preset": "ultrafast"}}
+    thumbnail = embedded_thumbnail(saved(quadrants(2400, 1800), "HEIF", **options))
+    assert (thumbnail.width, thumbnail.height) == (2400, 1800)
+    assert difference(thumbnail.pixels, quadrants(320, 240)) < 8
+    others = saved(quadrants(800, 600), "HEIF", **options), saved(noise(), "AVIF"), saved(noise(), "JPEG")
+    assert not any(map(embedded_thumbnail, others))
 
 
 def test_a_progressive_jpeg_loses_its_fine_scans():
