@@ -16,13 +16,14 @@ const KINDS = {
   annotation: "Batch annotation",
   commons: "Import from Wikimedia Commons",
   wikidata: "Linking to Wikidata",
+  evaluation: "Evaluation",
 };
 const BUILD_STEPS = {
   "Describe photos": ["features", "duplicates"],
   "Match them": ["matching", "linking", "zooming", "confirming", "overlays"],
   "Find landmarks": ["iconoids", "landmarks", "names"],
   "Find details": ["hierarchy", "details", "references"],
-  Index: ["index"],
+  Index: ["gallery", "compaction", "index"],
 };
 const TONES = { queued: "neutral", running: "accent", succeeded: "good", failed: "bad", cancelled: "neutral" };
 
