@@ -11,6 +11,7 @@ from typing import NamedTuple
 import faiss
 import numpy as np
 
+from benchmarks.simulated_city import matches_among, square_graph
 from iconoid.discovery.dendrogram import Dendrogram, HierarchyOptions
 from iconoid.discovery.graph import MatchGraph
 from iconoid.discovery.hierarchy import find_dendrogram
@@ -46,18 +47,9 @@ def simulate(photos: int, rng: np.random.Generator) -> Simulated:
     nearest = faiss.knn(looks, looks, NEIGHBOURS + 1)[1][:, 1:]
     others = np.hstack([nearest, rng.integers(photos, size=(photos, LINKS))])
     pairs = np.unique(np.sort(np.column_stack([np.arange(others.size) // others.shape[1], others.ravel()])), axis=0)
-    a, b = pairs.T
-    low, high = np.maximum(corners[a], corners[b]), np.minimum(*(corners[k] + widths[k, None] for k in (a, b)))
-    matched = (a != b) & ((high - low).min(axis=1) > 0.5 * np.minimum(widths[a], widths[b]))
-    a, b, low, high = a[matched], b[matched], low[matched], high[matched]
-    margins = (high - low) * rng.uniform(0, 0.12, (2, len(a), 2))  # inliers never reach the edges
-    boxes = (np.hstack([low + margins[0], high - margins[1]]) - np.tile(corners[a], 2)) / widths[a, None]
-    homographies = np.tile(np.eye(3), (len(a), 1, 1))
-    homographies[:, :2] *= (widths[a] / widths[b])[:, None, None]
-    homographies[:, :2, 2] = (corners[a] - corners[b]) / widths[b, None] + rng.normal(0, 0.003, (len(a), 2))
-    frames = np.tile(np.float32([0, 0, 1, 1]), (photos, 1))
-    matches = np.column_stack([a, b]), np.float32(boxes), np.float32(homographies)
-    return Simulated(MatchGraph(frames, *matches, np.ones(len(a), bool), np.full(len(a), 50.0)), subjects, parents)
+    frames = np.hstack([corners, corners + widths[:, None]])
+    matched, *geometry = matches_among(frames, frames, pairs, rng, least=0.5, zoom=np.inf)
+    return Simulated(square_graph(photos, pairs[matched], *geometry), subjects, parents)
 
 
 def judge(simulated: Simulated, found: Dendrogram) -> tuple[int, int]:

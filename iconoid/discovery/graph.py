@@ -90,8 +90,8 @@ def match_graph(aspects: Array, pairs: Array, evidence: Array, options: GraphOpt
 
 def incidence(ends: Array, photos: int) -> tuple[Array, Array]:
     """(starts, incident): the rows of `ends` that hold a photo are incident[starts[photo] : starts[photo + 1]]."""
-    order = np.argsort(ends.ravel(), kind="stable")
-    return np.searchsorted(ends.ravel()[order], np.arange(photos + 1)), order // 2
+    slots = np.sort(ends.ravel() << 32 | np.arange(ends.size))  # several times as quick as a stable argsort
+    return np.searchsorted(slots, np.arange(photos + 1) << 32), (slots & 2**32 - 1) // 2
 
 
 def components(pairs: Array, photos: int) -> Array:

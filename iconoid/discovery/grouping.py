@@ -4,12 +4,12 @@ import heapq
 from collections import Counter, defaultdict
 
 import numpy as np
+from numba import njit
 
 from iconoid.discovery.graph import Array, MatchGraph
 from iconoid.discovery.options import DiscoveryOptions
+from iconoid.retrieval.neighbours import grouped
 from iconoid.vision.boxes import Box, area, clipped
-
-Link = tuple[int, int]  # two matched photos
 
 
 def group_iconoids(graph: MatchGraph, homes: Array, owners: Array, options: DiscoveryOptions) -> Array:
@@ -23,17 +23,18 @@ def group_iconoids(graph: MatchGraph, homes: Array, owners: Array, options: Disc
         members[int(homes[photo])].append(photo)
     owner: list[int] = owners.tolist()
     people = {group: {owner[photo] for photo in photos} for group, photos in members.items()}
-    links: dict[int, dict[int, list[Link]]] = {group: {} for group in members}
+    links: dict[int, dict[int, Array]] = {group: {} for group in members}  # (n, 2) matched photos, by both groups
     crossing = graph.ends[homes[graph.ends[:, 0]] != homes[graph.ends[:, 1]]]
-    for link, (a, b) in zip(crossing.tolist(), homes[crossing].tolist(), strict=True):
-        links[b][a] = links[a].setdefault(b, [])
-        links[a][b].append(link)
+    between, which = np.unique(np.sort(homes[crossing], axis=1) @ [len(homes), 1], return_inverse=True)
+    for code, rows in zip(between.tolist(), grouped(which, len(between)), strict=True):
+        a, b = divmod(code, len(homes))
+        links[a][b] = links[b][a] = crossing[rows]
 
     def affinity(a: int, b: int) -> float:
         """Independent links as a share of the smaller group, or 0 if they are too few."""
         size = min(len(people[a]), len(people[b]))
         if size >= options.min_owners:
-            count = _independent([(owner[i], owner[j]) for i, j in links[a][b]])
+            count = _independent(owners[links[a][b]])
         else:
             size, count = min(len(members[a]), len(members[b])), _independent(links[a][b])
         return count / size if count >= max(min(size, options.min_links), options.link_share * size) else 0.0
@@ -56,8 +57,7 @@ def group_iconoids(graph: MatchGraph, homes: Array, owners: Array, options: Disc
         for other, moved in links.pop(b).items():
             del links[other][b]
             if other != a:
-                links[other][a] = links[a].setdefault(other, [])
-                links[a][other] += moved
+                links[other][a] = links[a][other] = np.concatenate([links[a].get(other, moved[:0]), moved])
                 heapq.heappush(queue, entry(a, other))
     groups = np.full(len(homes), -1)
     for group, photos in members.items():
@@ -100,7 +100,7 @@ def attach_details(graph: MatchGraph, boxes: Array, groups: Array, owners: Array
 def group_regions(ends: Array, groups: Array, boxes: Array) -> dict[int, dict[int, Box]]:
     """For each photo and each group that it matches, the box that most of those matches stay within."""
     photos, partners, boxes = ends.ravel(), groups[:, ::-1].ravel(), boxes.reshape(-1, 4)
-    order = np.lexsort((partners, photos))
+    order = np.argsort((photos << 32) + partners)
     starts = np.flatnonzero(np.diff(photos[order], prepend=-1) | np.diff(partners[order], prepend=-2))
     regions: dict[int, dict[int, Box]] = defaultdict(dict)
     for rows in np.split(order, starts)[1:]:
@@ -111,12 +111,13 @@ def group_regions(ends: Array, groups: Array, boxes: Array) -> dict[int, dict[in
     return regions
 
 
-def _independent(links: list[Link]) -> int:
+@njit(cache=True, nogil=True)
+def _independent(links: Array) -> int:
     """The size of a greedy matching: links of which no two share an end."""
-    used: set[int] = set()
-    count = 0
-    for link in links:
-        if used.isdisjoint(link):
-            used.update(link)
+    used, count = {-1}, 0
+    for k in range(len(links)):
+        if links[k, 0] not in used and links[k, 1] not in used:
+            used.add(links[k, 0])
+            used.add(links[k, 1])
             count += 1
     return count

@@ -12,6 +12,7 @@ from iconoid.discovery.graph import Array, MatchGraph
 from iconoid.discovery.iconoid_shift import geometry_of
 from iconoid.discovery.medoid_shift import Mode, hierarchical_medoid_shift
 from iconoid.discovery.propagation import Geometry, explore, match_overlaps
+from iconoid.discovery.sampling import priority_sample
 
 
 class _View(NamedTuple):
@@ -78,11 +79,7 @@ def _sample(geometry: Geometry, weights: Array, options: HierarchyOptions) -> tu
         if free[photo]:
             near = explore(geometry, photo, options.sample_radius)[0]
             gathered[photo], free[near] = weights[near[free[near]]].sum(), False
-    # Priority sampling (Duffield et al. 2007) keeps every heavy photo, and lets a few light ones speak for the rest.
-    priorities = gathered / (1 - np.random.default_rng(0).random(len(weights)))
-    threshold = np.sort(priorities)[-options.sample - 1]
-    photos = np.flatnonzero(priorities > threshold)
-    return photos, np.maximum(gathered[photos], threshold)
+    return priority_sample(gathered, 1 - np.random.default_rng(0).random(len(weights)), options.sample)
 
 
 def _spread(geometry: Geometry, centre: int) -> tuple[Array, Array, Array]:

@@ -7,6 +7,7 @@ import numpy as np
 from iconoid.discovery.graph import Array, MatchGraph, incidence
 from iconoid.discovery.options import DiscoveryOptions
 from iconoid.discovery.propagation import Geometry, distance_sums, explore, match_overlaps, spanning_tree
+from iconoid.discovery.sampling import priority_sample
 
 
 class Cluster(NamedTuple):
@@ -22,36 +23,51 @@ class Cluster(NamedTuple):
 
 def geometry_of(graph: MatchGraph) -> Geometry:
     starts, incident = incidence(graph.ends, len(graph.frames))
-    return Geometry(graph.frames, starts, incident, graph.ends, graph.boxes, graph.homographies, graph.exact)
+    others = graph.ends.sum(axis=1)[incident] - np.repeat(np.arange(len(graph.frames)), np.diff(starts))
+    matches = graph.ends, graph.boxes, graph.homographies, graph.exact
+    return Geometry(graph.frames, starts, incident, others, *matches, np.full(len(graph.frames), -1))
 
 
 class IconoidShift:
-    """Mode search on one graph. It remembers overlaps, so that no step is worked out twice (§4.5.3 and §4.5.4)."""
+    """Mode search on one graph. It remembers overlaps, so that no step is worked out twice (§4.5.3 and §4.5.4).
+
+    A step costs as much as its window has matches. So a window of over `max_candidates` photos is sampled, for its
+    medoid and for its seeds, and a landmark takes about as many steps however popular it is.
+    """
 
     def __init__(self, graph: MatchGraph, owners: Array, options: DiscoveryOptions) -> None:
         """`owners` numbers each photo's owner. In a window, one owner's photos share a weight of 1."""
         self._graph = geometry_of(graph)
         self._owners, self._options = owners, options
         self._match_distances, self.match_regions = match_overlaps(self._graph)
+        # A photo's lot comes of its own matches, so it is the same in every window and whatever else the graph holds.
+        self._lots = 1 - np.bincount(graph.ends.ravel(), self._match_distances.repeat(2), len(owners)) * 1e6 % 1
+        self._crowds = np.zeros(len(owners))  # the size of the largest sampled window that has held each photo
         self._medoids: dict[bytes, int] = {}  # by the window's photos, which alone fix its tree
         self._modes: dict[int, int] = {}  # where each visited photo leads
+        self._last: Cluster | None = None  # a search ends on the window that becomes the cluster
 
     def window(self, centre: int) -> Cluster:
-        return Cluster(*explore(self._graph, centre, self._options.bandwidth)[:2])
+        if not self._last or self._last.centre != centre:
+            self._last = Cluster(*explore(self._graph, centre, self._options.bandwidth)[:2])
+        return self._last
 
-    def distance_sums(self, photos: Array, sources: Array) -> Array:
-        """Eq. 4.5 for the photos at the places `sources` of a window."""
+    def distance_sums(self, photos: Array) -> tuple[Array, Array]:
+        """A window's photos, or a sample of them, and for each the sum of eq. 4.5."""
         _, owner, counts = np.unique(self._owners[photos], return_inverse=True, return_counts=True)
-        tree = spanning_tree(self._graph, self._match_distances, photos)
-        return np.asarray(distance_sums(self._graph, photos, *tree, 1 / counts[owner], sources))
+        sample, sampled = priority_sample(1 / counts[owner], self._lots[photos], self._options.max_candidates)
+        weights, tree = (
+            np.bincount(sample, sampled, len(photos)),
+            spanning_tree(self._graph, self._match_distances, photos),
+        )
+        return photos[sample], distance_sums(self._graph, photos, *tree, weights, sample)
 
     def medoid(self, window: Cluster) -> int:
         photos = np.sort(window.photos)
         key = photos.tobytes()
         if key not in self._medoids:
-            sources = np.arange(0, len(photos), -(-len(photos) // self._options.max_candidates))
-            sums = self.distance_sums(photos, sources).round(6)  # equal sums must tie, and go to the earlier photo
-            self._medoids[key] = int(photos[sources[sums.argmin()]])
+            candidates, sums = self.distance_sums(photos)
+            self._medoids[key] = int(candidates[sums.round(6).argmin()])  # equal sums must tie, and go to the earlier
         return self._medoids[key]
 
     def iconoid(self, seed: int) -> int:
@@ -60,17 +76,20 @@ class IconoidShift:
         photo = seed
         while photo not in self._modes and photo not in path:
             path.append(photo)
-            photo = self.medoid(self.window(photo))
+            window = self.window(photo)
+            if (size := len(window.photos)) > self._options.max_candidates:
+                self._crowds[window.photos] = np.maximum(self._crowds[window.photos], size)
+            photo = self.medoid(window)
         # Distances follow a tree that changes with the window, so a path can end in a cycle.
         mode = self._modes[photo] if photo in self._modes else min(path[path.index(photo) :])
         self._modes.update(dict.fromkeys(path, mode))
         return mode
 
-    def clusters(self, among: Array | None = None) -> list[Cluster]:
-        """Seed from the best-matched photo down, until every matched photo, or each of `among`, is in a cluster."""
-        valence = np.diff(self._graph.starts)
+    def clusters(self, may_seed: Array | None = None) -> list[Cluster]:
+        """Seed from the best-matched photo down, until every matched photo that may seed is in a cluster."""
+        valence, options = np.diff(self._graph.starts), self._options
         ranked = np.argsort(-valence, kind="stable")[: np.count_nonzero(valence)]
-        seeds = (ranked if among is None else ranked[np.isin(ranked, among)]).tolist()
+        seeds = (ranked if may_seed is None else ranked[may_seed[ranked]]).tolist()
         nearest = np.full(len(valence), np.inf)  # each photo's distance to an Iconoid
         found: dict[int, Cluster] = {}
 
@@ -78,12 +97,16 @@ class IconoidShift:
             if centre not in found:
                 cluster = found[centre] = self.window(centre)
                 nearest[cluster.photos] = np.minimum(nearest[cluster.photos], cluster.distances)
+                if len(cluster.photos) > options.max_candidates:  # §4.5.5; samples would make twins of one mode
+                    for photo in cluster.photos[cluster.distances <= options.basin].tolist():
+                        self._modes.setdefault(photo, centre)
 
         for seed in seeds:
-            if nearest[seed] > self._options.basin:
+            if nearest[seed] > options.basin and self._lots[seed] * self._crowds[seed] < options.seeds_a_window:
                 add(self.iconoid(seed))
-        # A seed can climb so far that its Iconoid no longer overlaps it. It then stands for its own view.
         for seed in seeds:
             if nearest[seed] == np.inf:
-                add(seed)
+                add(self.iconoid(seed))  # it may have been passed over
+            if nearest[seed] == np.inf:
+                add(seed)  # it climbs so far that its Iconoid no longer overlaps it, so it stands for its own view
         return list(found.values())

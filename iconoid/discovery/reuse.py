@@ -1,14 +1,14 @@
-"""Lets several workers, and later builds, share the dear step of Iconoid Shift: finding a window's medoid."""
+"""Spares later builds the dear step of Iconoid Shift: finding a window's medoid."""
 
 import hashlib
 
 import numpy as np
 
-from iconoid.discovery.graph import Array, MatchGraph, components
+from iconoid.discovery.graph import Array, MatchGraph
 from iconoid.discovery.iconoid_shift import Cluster, IconoidShift
 from iconoid.discovery.options import DiscoveryOptions
 
-VERSION = 1  # raise it when a window's medoid would come out differently
+VERSION = 2  # raise it when a window's medoid would come out differently
 
 Medoids = dict[int, int]  # from a digest of a window to its medoid's place among its sorted photos
 
@@ -32,18 +32,6 @@ class RememberingShift(IconoidShift):
         place = self._known.get(digest)
         self.used[digest] = int(np.searchsorted(photos, super().medoid(window))) if place is None else place
         return int(photos[self.used[digest]])
-
-
-def seed_parts(graph: MatchGraph, count: int) -> list[Array]:
-    """The matched photos in parts with about as many matches each. Photos that climb to the same hub stay together."""
-    valence = np.bincount(graph.ends.ravel(), minlength=len(graph.frames))
-    standing = valence * len(valence) + np.arange(len(valence))
-    best = standing.copy()
-    np.maximum.at(best, graph.ends.ravel(), standing[graph.ends[:, ::-1].ravel()])
-    hubs = components(np.column_stack([np.arange(len(best)), best % max(len(best), 1)]), len(best))
-    photos = np.lexsort((hubs, components(graph.ends, len(best))))
-    photos = photos[valence[photos] > 0]
-    return np.split(photos, np.searchsorted(valence[photos].cumsum(), np.arange(1, count) * valence.sum() / count))
 
 
 def _signatures(graph: MatchGraph, names: Array) -> Array:

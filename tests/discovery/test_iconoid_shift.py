@@ -34,7 +34,7 @@ def test_distance_sums_and_the_medoid_equal_brute_force(graph, centre, owners):
     window = shift.window(centre)
     photos = window.photos.tolist()
     sums = Reference(graph).distance_sums(photos, owners)
-    assert shift.distance_sums(window.photos, np.arange(len(photos))) == pytest.approx(sums, abs=1e-4)
+    assert shift.distance_sums(window.photos)[1] == pytest.approx(sums, abs=1e-4)
     assert sums[photos.index(shift.medoid(window))] == pytest.approx(sums.min(), abs=1e-4)
 
 

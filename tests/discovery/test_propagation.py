@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from iconoid.discovery.graph import incidence
-from iconoid.discovery.propagation import Geometry, distance_sums, explore, match_overlaps, spanning_tree
+from iconoid.discovery.iconoid_shift import geometry_of
+from iconoid.discovery.propagation import distance_sums, explore, match_overlaps, spanning_tree
 from tests.discovery.reference import Reference, area
 from tests.discovery.scenes import SQUARE, camera, chain, graph_of, random_scene, visitors
 
@@ -12,18 +12,13 @@ scenes = st.integers(0, 10**6).map(random_scene)
 few = settings(max_examples=25)
 
 
-def geometry(graph):
-    lists = incidence(graph.ends, len(graph.frames))
-    return Geometry(graph.frames, *lists, graph.ends, graph.boxes, graph.homographies, graph.exact)
-
-
 def window(graph, centre, bandwidth=1.0):
-    return dict(zip(*(part.tolist() for part in explore(geometry(graph), centre, bandwidth)[:2]), strict=True))
+    return dict(zip(*(part.tolist() for part in explore(geometry_of(graph), centre, bandwidth)[:2]), strict=True))
 
 
 def tree_distances(graph, photos):
     """The whole matrix, as sums in which one photo has all the weight."""
-    compiled, photos = geometry(graph), np.array(photos)
+    compiled, photos = geometry_of(graph), np.array(photos)
     tree = spanning_tree(compiled, match_overlaps(compiled)[0], photos)
     sources = np.arange(len(photos))
     return np.array([distance_sums(compiled, photos, *tree, weights, sources) for weights in np.eye(len(photos))]).T
@@ -53,7 +48,7 @@ def test_simple_moves_have_their_known_distances_in_both_directions(cameras, dis
 @given(scenes)
 def test_match_overlaps_equal_those_of_explicit_polygons(graph):
     reference = Reference(graph)
-    for match, (distance, boxes) in enumerate(zip(*match_overlaps(geometry(graph)), strict=True)):
+    for match, (distance, boxes) in enumerate(zip(*match_overlaps(geometry_of(graph)), strict=True)):
         first, second = graph.ends[match]
         assert distance == pytest.approx(reference.distance(first, (match,)), abs=1e-5)
         assert distance == pytest.approx(reference.distance(second, (match,)), abs=1e-5)
@@ -73,7 +68,7 @@ def test_windows_equal_the_reference_with_the_centre_first(graph, centre, bandwi
 @few
 @given(scenes, st.integers(0, 11))
 def test_the_spanning_tree_is_the_minimum_one_from_any_root(graph, centre):
-    compiled, photos = geometry(graph), np.array(list(window(graph, centre)))
+    compiled, photos = geometry_of(graph), np.array(list(window(graph, centre)))
     for order in photos, np.sort(photos):
         parents, matches = spanning_tree(compiled, match_overlaps(compiled)[0], order)
         assert set(matches[1:].tolist()) == Reference(graph).tree(photos.tolist())
@@ -103,7 +98,9 @@ def test_the_region_in_the_first_photo_never_grows_along_a_path(poses):
 def test_what_lies_behind_a_camera_is_not_shared():
     # The horizon is x = 0.5. Divided by its negative depth, the right half would land in the second photo too.
     graph = graph_of([SQUARE] * 2, [(0, 1, SQUARE, [[-1, 0, 0.6], [-1, 0.2, 0.4], [-2, 0, 1]], True)])
-    assert match_overlaps(geometry(graph))[1][0] == pytest.approx(np.array([[0, 0, 0.4, 1], [0.6, 0, 1, 1]]), abs=1e-6)
+    assert match_overlaps(geometry_of(graph))[1][0] == pytest.approx(
+        np.array([[0, 0, 0.4, 1], [0.6, 0, 1, 1]]), abs=1e-6
+    )
     assert [window(graph, 0)[1], window(graph, 1)[0]] == pytest.approx([0.76, 0.76], abs=1e-6)
 
 

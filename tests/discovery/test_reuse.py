@@ -1,12 +1,11 @@
 from dataclasses import replace
 
 import numpy as np
-import pytest
 
 from iconoid.discovery.iconoid_shift import IconoidShift
 from iconoid.discovery.options import DiscoveryOptions
-from iconoid.discovery.reuse import RememberingShift, seed_parts
-from tests.discovery.scenes import random_scene, scene, visitors
+from iconoid.discovery.reuse import RememberingShift
+from tests.discovery.scenes import scene, visitors
 
 OPTIONS = DiscoveryOptions()
 
@@ -19,24 +18,13 @@ class Counting(RememberingShift):
         )
         self.worked = set()
 
-    def distance_sums(self, photos, sources):
+    def distance_sums(self, photos):
         self.worked.update(photos.tolist())
-        return super().distance_sums(photos, sources)
+        return super().distance_sums(photos)
 
 
 def photos_of(shift):
     return [cluster.photos.tolist() for cluster in shift.clusters()]
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_sharing_out_the_seeds_changes_nothing(seed):
-    graph, known = random_scene(seed, 20), {}
-    parts = seed_parts(graph, 3)
-    assert sorted(np.concatenate(parts)) == np.unique(graph.ends).tolist()
-    for part in parts:
-        (shift := Counting(graph, {})).clusters(part)
-        known |= shift.used
-    assert photos_of(Counting(graph, known)) == photos_of(IconoidShift(graph, np.arange(20), OPTIONS))
 
 
 def test_a_new_photo_costs_only_its_own_cluster():

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -13,13 +12,14 @@ from iconoid.catalog.details import known_dendrograms
 from iconoid.catalog.jobs import Work
 from iconoid.catalog.tables.details import dendrograms
 from iconoid.discovery.dendrogram import PLACED_PHOTO, PLACEMENT, HierarchyOptions
-from iconoid.discovery.graph import Array, MatchGraph
+from iconoid.discovery.graph import Array
 from iconoid.discovery.lookalikes import is_trusted
+from iconoid.discovery.parts import subgraph
 from iconoid.retrieval.neighbours import grouped
-from iconoid.services.build.state import load_arrays, load_discovered, load_graph, load_nodes, save_arrays
+from iconoid.services.build.state import graph_in, load_arrays, load_discovered, load_graph, load_nodes, save_arrays
 from iconoid.services.stages import Assignment, Result
 
-VERSION = 1  # raise it when the code changes its results or its bytes
+VERSION = 2  # raise it when the code changes its results or its bytes
 NODES_A_TASK = 500  # a few seconds; a larger landmark is one task
 
 _Inputs = dict[str, Array]  # of one landmark, in its own numbering
@@ -72,8 +72,7 @@ def _inputs(assignment: Assignment) -> Iterator[tuple[int, _Inputs]]:
         photos = np.zeros(len(tiles), PLACED_PHOTO)
         photos["photo"], photos["tile"], photos["node"] = tiles["photo"], tiles["box"], own.searchsorted(tiles["node"])
         photos["view"], photos["aspect"] = nodes.views[tiles["node"]], nodes.aspects[tiles["node"]]
-        inputs = {"frames": graph.frames[own], "ends": own.searchsorted(graph.ends[matches]), "photos": photos}
-        inputs |= {name: getattr(graph, name)[matches] for name in ("boxes", "homographies", "exact", "strengths")}
+        inputs = vars(subgraph(graph, own, matches)) | {"photos": photos}
         owners = np.unique(nodes.owners[own], return_inverse=True)[1]
         yield rank, inputs | {"owners": owners, "takes": nodes.takes[own]}
 
@@ -81,7 +80,7 @@ def _inputs(assignment: Assignment) -> Iterator[tuple[int, _Inputs]]:
 def _dendrogram(inputs: _Inputs) -> dict[str, Any]:
     from iconoid.discovery.hierarchy import find_dendrogram  # numba takes 190 MB, so only this task loads it
 
-    graph = MatchGraph(*(inputs[field.name] for field in fields(MatchGraph)))
+    graph = graph_in(inputs)
     nodes, placements = find_dendrogram(graph, inputs["owners"], inputs["takes"], HierarchyOptions())
     photos = inputs["photos"].copy()
     photos[list(PLACEMENT.names or ())] = placements[photos["node"]]

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -82,7 +82,11 @@ def load_embeddings(assignment: Assignment) -> NDArray[np.float32]:
 
 
 def load_graph(assignment: Assignment) -> MatchGraph:
-    return MatchGraph(**load_arrays(assignment, GRAPH))
+    return graph_in(load_arrays(assignment, GRAPH))
+
+
+def graph_in(arrays: Mapping[str, Array]) -> MatchGraph:
+    return MatchGraph(*(arrays[field.name] for field in fields(MatchGraph)))
 
 
 def save_discovered(assignment: Assignment, landmarks: Sequence[Discovered], name: str = DISCOVERED) -> None:
