@@ -9,20 +9,18 @@ from sqlalchemy import Connection
 
 from iconoid.catalog.database import insert_new
 from iconoid.catalog.details import known_dendrograms
-from iconoid.catalog.jobs import Work
 from iconoid.catalog.tables.details import dendrograms
 from iconoid.discovery.dendrogram import PLACED_PHOTO, PLACEMENT, HierarchyOptions
-from iconoid.discovery.graph import Array
 from iconoid.discovery.lookalikes import is_trusted
 from iconoid.discovery.parts import subgraph
 from iconoid.retrieval.neighbours import grouped
-from iconoid.services.build.state import graph_in, load_arrays, load_discovered, load_graph, load_nodes, save_arrays
+from iconoid.services.build.shares import Inputs, own_share, share_out
+from iconoid.services.build.state import graph_in, load_discovered, load_graph, load_nodes
 from iconoid.services.stages import Assignment, Result
 
 VERSION = 2  # raise it when the code changes its results or its bytes
 NODES_A_TASK = 500  # a few seconds; a larger landmark is one task
-
-_Inputs = dict[str, Array]  # of one landmark, in its own numbering
+_STAGE = "hierarchy"
 
 
 def plan_hierarchies(assignment: Assignment) -> Result:
@@ -30,29 +28,19 @@ def plan_hierarchies(assignment: Assignment) -> Result:
     digests = {rank: _digest(arrays) for rank, arrays in inputs.items()}
     with assignment.installation.database.read() as connection:
         known = known_dendrograms(connection, assignment.collection, list(digests.values()))
-    works, batch = [], list[int]()
-    wanted = [rank for rank in inputs if digests[rank] not in known]
-    for rank in wanted:
-        batch.append(rank)
-        if (size := sum(len(inputs[each]["takes"]) for each in batch)) >= NODES_A_TASK or rank == wanted[-1]:
-            arrays = {f"{each}.{name}": array for each in batch for name, array in inputs[each].items()}
-            save_arrays(assignment, _file(batch), arrays)
-            works.append(Work(batch, size))
-            batch = []
+    wanted = ((rank, arrays) for rank, arrays in inputs.items() if digests[rank] not in known)
+    works = share_out(assignment, _STAGE, wanted, NODES_A_TASK)
     kept = {rank: known[digest] for rank, digest in digests.items() if digest in known}
     return Result(works, lambda connection: _record(connection, assignment, kept))
 
 
 def find_hierarchies(assignment: Assignment) -> Result:
-    inputs: dict[int, _Inputs] = {rank: {} for rank in assignment.work}
-    for key, array in load_arrays(assignment, _file(assignment.work)).items():
-        rank, name = key.split(".")
-        inputs[int(rank)][name] = array
+    inputs = own_share(assignment, _STAGE)
     found = {rank: _dendrogram(arrays) | {"digest": _digest(arrays)} for rank, arrays in inputs.items()}
     return Result(record=lambda connection: _record(connection, assignment, found))
 
 
-def _inputs(assignment: Assignment) -> Iterator[tuple[int, _Inputs]]:
+def _inputs(assignment: Assignment) -> Iterator[tuple[int, Inputs]]:
     """A node belongs to the landmark that it is mainly of. Coarse matches misjudge zoom, so they are left out."""
     nodes, graph, discovered = load_nodes(assignment), load_graph(assignment), load_discovered(assignment)
     homes = np.full(len(nodes.views), -1)
@@ -77,7 +65,7 @@ def _inputs(assignment: Assignment) -> Iterator[tuple[int, _Inputs]]:
         yield rank, inputs | {"owners": owners, "takes": nodes.takes[own]}
 
 
-def _dendrogram(inputs: _Inputs) -> dict[str, Any]:
+def _dendrogram(inputs: Inputs) -> dict[str, Any]:
     from iconoid.discovery.hierarchy import find_dendrogram  # numba takes 190 MB, so only this task loads it
 
     graph = graph_in(inputs)
@@ -89,15 +77,11 @@ def _dendrogram(inputs: _Inputs) -> dict[str, Any]:
     return {"details": int(nodes["within"].sum()), "nodes": nodes.tobytes(), "placements": photos.tobytes()}
 
 
-def _digest(inputs: _Inputs) -> str:
+def _digest(inputs: Inputs) -> str:
     digest = hashlib.sha256(repr((VERSION, HierarchyOptions())).encode())
     for name in sorted(inputs):
         digest.update(inputs[name].tobytes())
     return digest.hexdigest()[:32]
-
-
-def _file(ranks: list[int]) -> str:
-    return f"hierarchy-{ranks[0]}.npz"
 
 
 def _record(connection: Connection, assignment: Assignment, found: dict[int, dict[str, Any]]) -> None:
