@@ -1,4 +1,4 @@
-"""Priority sampling (Duffield et al. 2007): it keeps every heavy photo, and lets a few light ones speak for the rest."""
+"""Priority sampling (Duffield et al. 2007): every heavy photo stays, and a few light ones speak for the rest."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Geometric min-hash (Chum et al. 2009), which finds photos that are likely to show a landmark (Weyand 2016, §3.4.2)."""
+"""Geometric min-hash (Chum et al. 2009): photos that collide tend to show a landmark (Weyand 2016, §3.4.2)."""
 
 from dataclasses import dataclass
 from typing import Any

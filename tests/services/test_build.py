@@ -131,7 +131,7 @@ def test_workers_that_share_out_discovery_find_the_same_landmarks(town_copy, mon
     monkeypatch.setattr(discovery, "MATCHES_A_TASK", 100)
     build(installation)
     after = Catalogs(installation).current(DEFAULT)
-    assert installation.storage.exists(layout.build_file(DEFAULT, after.build, "medoids2.npz"))
+    assert installation.storage.exists(layout.build_file(DEFAULT, after.build, "medoids1.npz"))
     assert after.landmarks == before.landmarks
 
 
