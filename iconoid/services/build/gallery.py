@@ -1,5 +1,7 @@
 """Writes the gallery: an index of every photo, in a landmark or not, for finding similar ones."""
 
+from contextlib import suppress
+
 import numpy as np
 from sqlalchemy import exists, select
 
@@ -9,8 +11,8 @@ from iconoid.catalog.tables.photos import photos
 from iconoid.recognition.index import ORIGIN, REFERENCE, Index
 from iconoid.retrieval.shortlist import Shortlist
 from iconoid.services.build.state import load_embeddings, load_nodes, save
+from iconoid.services.engines import engine_in
 from iconoid.services.installation import Installation
-from iconoid.services.searchable import mapped
 from iconoid.services.stages import Assignment, Result
 from iconoid.storage import layout
 
@@ -32,7 +34,7 @@ def scrub_gallery(installation: Installation, build: Record) -> None:
     """Erases the references whose picture no photo has any longer."""
     key = layout.build_file(build.collection, build.id, GALLERY)
     try:
-        index = Index.from_bytes(mapped(installation, key))
+        index = Index.from_bytes(installation.mapped(key))
     except FileNotFoundError:  # the build failed before it had one, or a user has deleted this cache
         return
     held = exists().where(photos.c.collection == views.c.collection, photos.c.picture == views.c.picture)
@@ -40,4 +42,6 @@ def scrub_gallery(installation: Installation, build: Record) -> None:
     with installation.database.read() as connection:
         left = np.fromiter(connection.scalars(query), np.int64)
     if not (kept := np.isin(index.references["view"][index.origins["row"]], left)).all():
+        with suppress(FileNotFoundError):  # first, so that an interruption leaves a reason to come back
+            engine_in(build.options).scrub_files(installation, build.collection, build.id, left)
         installation.storage.put(key, index.only(kept).to_bytes())
