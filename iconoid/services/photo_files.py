@@ -44,7 +44,7 @@ def digest_of(small: Picture) -> str:
 
 def store_files(installation: Installation, collection: str, data: bytes, small: Picture, downsize: bool) -> PhotoFile:
     picture = digest_of(small)
-    installation.storage.put(layout.thumbnail(collection, picture), _jpeg(small.pixels, quality=80))
+    installation.storage.put(layout.thumbnail(collection, picture), thumbnail_of(small))
     if downsize:
         return store_downsized(installation, collection, data, picture)
     installation.storage.put(layout.original(collection, sha256 := hashlib.sha256(data).hexdigest()), data)
@@ -57,6 +57,10 @@ def store_downsized(installation: Installation, collection: str, data: bytes, pi
     copy = _jpeg(pixels, quality=88)
     installation.storage.put(layout.original(collection, sha256 := hashlib.sha256(copy).hexdigest()), copy)
     return PhotoFile(sha256, picture, "image/jpeg", pixels.shape[1], pixels.shape[0], downsized=True)
+
+
+def thumbnail_of(small: Picture) -> bytes:
+    return _jpeg(small.pixels, quality=80)
 
 
 def preview_of(data: bytes) -> bytes:

@@ -15,7 +15,9 @@ from iconoid.catalog.member_changes import SAME_PHOTO
 from iconoid.catalog.portraits import Sources
 from iconoid.catalog.tables.builds import findings, members
 from iconoid.catalog.tables.photos import photos
+from iconoid.catalog.trials import deleted_uploads, drop_trials
 from iconoid.recognition.index import Index
+from iconoid.services.build.gallery import scrub_gallery
 from iconoid.services.build.state import EMBEDDINGS, INDEX
 from iconoid.services.installation import Installation
 from iconoid.services.outdated import is_outdated
@@ -24,10 +26,12 @@ from iconoid.storage import layout
 
 def scrub_builds(installation: Installation, collection: str) -> None:
     """Safe to run twice, and to interrupt."""
-    with installation.database.read() as connection:
+    with installation.database.write() as connection:
+        drop_trials(connection, deleted_uploads(connection, collection))
         ended = [build for build in connection.execute(builds_of(collection)) if build.status not in ACTIVE]
     for build in ended:
         installation.storage.delete(layout.build_file(collection, build.id, EMBEDDINGS))
+        scrub_gallery(installation, build)
         with installation.database.read() as connection:
             same = select(func.count()).select_from(members.join(photos, SAME_PHOTO)).where(members.c.build == build.id)
             if build.scrubbed is None or connection.scalar(same) == build.scrubbed:
