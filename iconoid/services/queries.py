@@ -9,9 +9,11 @@ from iconoid.geo import Position, position_from
 from iconoid.services.recognizing import Answers, Recognition
 from iconoid.settings import Settings
 from iconoid.sources.embedded import read_embedded
+from iconoid.vision.picture import Picture, embedded_thumbnail
 
 DOWNLOAD_SECONDS = 30
 DOWNLOAD_BYTES = 50 * 2**20  # many downloads are in memory at once
+_SURE = 0.98  # from which an answer on a HEIC's thumbnail spares decoding the picture, which costs several queries
 
 
 class AnswerOptions(BaseModel):
@@ -40,9 +42,18 @@ def answer(
 ) -> Answers:
     position = query.position() or (read_embedded(data).position if query.use_exif else None)
     languages = wanted_languages(query.language, accept_language)
-    return recognition.recognize(
-        collection, data, position, query.accuracy, limit=query.limit, min_score=query.min_score, languages=languages
-    )
+
+    def look_at(picture: Picture | bytes) -> Answers:
+        limit, least = query.limit, query.min_score
+        return recognition.recognize(
+            collection, picture, position, query.accuracy, limit=limit, min_score=least, languages=languages
+        )
+
+    if thumbnail := embedded_thumbnail(data):
+        answers = look_at(thumbnail)
+        if answers.found and all(each.sighting.score >= _SURE for each in answers.found):
+            return answers
+    return look_at(data)
 
 
 def download(settings: Settings, url: str) -> bytes:
