@@ -8,3 +8,5 @@ TAGS = 500  # a photo
 TEXT_LENGTH = 1000  # characters of a tag, title, owner or name
 ID_LENGTH = 200
 JSON_BYTES = 2**20
+ITEMS = 1000  # on a page, or named in a query string
+XML_TAGS = 500_000  # in an XMP packet; each takes some hundred bytes of memory

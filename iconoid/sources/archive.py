@@ -19,7 +19,7 @@ from iconoid.sources.metadata import parse_truth
 from iconoid.sources.tree import is_clutter, is_companion
 from iconoid.vision.picture import check_file_size
 
-ENTRIES = 250_000  # the largest part of a Takeout export has about 50,000
+ENTRIES = 250_000  # 50 GB of phone photos with their sidecars are about 30,000
 LIST_BYTES = 64 * 2**20  # of their names and sizes, which are read at once
 EXPANSION, ANY_EXPANSION_BYTES = 100, 2**30  # photos hardly compress; a zip that unpacks to less may be of any size
 
