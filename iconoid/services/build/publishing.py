@@ -12,6 +12,7 @@ from iconoid.recognition.index import ORIGIN, REFERENCE, SPARE, Index
 from iconoid.retrieval.shortlist import Shortlist
 from iconoid.services.build.compaction import load_stand_ins
 from iconoid.services.build.state import INDEX, MEMBER, Nodes, load_discovered, load_embeddings, load_nodes, save
+from iconoid.services.engines import engine_of
 from iconoid.services.feature_store import PLACES, FeatureStore
 from iconoid.services.stages import Assignment, Result
 
@@ -26,6 +27,7 @@ def index_and_publish(assignment: Assignment) -> Result:
     index, pictures = _index(assignment, nodes, np.array(own_views, np.int64).reshape(-1, 3))
     searched = np.unique(index.references["view"][: index.searched]).tolist()
     save(assignment, PLACES, FeatureStore(assignment.installation, searched).to_bytes())
+    engine_of(assignment).write_files(assignment)
     save(assignment, INDEX, index.to_bytes())
     summary = {
         "photos": len(np.unique(nodes.photos["photo"])),
