@@ -8,6 +8,7 @@ from iconoid.catalog.builds import get_build
 from iconoid.catalog.collections import find_collection
 from iconoid.catalog.database import Record, batches
 from iconoid.catalog.jobs import Work
+from iconoid.catalog.tables.builds import builds
 from iconoid.catalog.tables.features import views
 from iconoid.errors import Conflict
 from iconoid.services.engines import ENGINES, engine_in
@@ -41,8 +42,12 @@ def for_own_builds(stage: Stage) -> Stage:
 
 
 def plan_forgetting(assignment: Assignment) -> Result:
-    """Not until a new build answers: the names that references give hang on these views."""
-    known = [engine.fingerprint() for engine in ENGINES.values()]
+    """The views that no kept build can read: of another version, or of an engine that is no longer used.
+
+    Not until a new build answers: the names that references give hang on these views.
+    """
+    readable = builds.c.fingerprint.in_([engine.fingerprint() for engine in ENGINES.values()])
+    known = select(builds.c.fingerprint).where(builds.c.collection == assignment.collection, readable)
     query = select(views.c.number).where(views.c.collection == assignment.collection, views.c.fingerprint.not_in(known))
     with assignment.installation.database.read() as connection:
         numbers = [] if answers_are_outdated(connection, assignment.collection) else connection.scalars(query).all()

@@ -19,6 +19,7 @@ from iconoid.catalog.trials import deleted_uploads, drop_trials
 from iconoid.recognition.index import Index
 from iconoid.services.build.gallery import scrub_gallery
 from iconoid.services.build.state import EMBEDDINGS, INDEX
+from iconoid.services.build.words import BAGS
 from iconoid.services.installation import Installation
 from iconoid.services.outdated import is_outdated
 from iconoid.storage import layout
@@ -32,6 +33,8 @@ def scrub_builds(installation: Installation, collection: str) -> None:
     for build in ended:
         installation.storage.delete(layout.build_file(collection, build.id, EMBEDDINGS))
         scrub_gallery(installation, build)
+        for key, _ in list(installation.storage.keys(layout.build_file(collection, build.id, BAGS))):
+            installation.storage.delete(key)
         with installation.database.read() as connection:
             same = select(func.count()).select_from(members.join(photos, SAME_PHOTO)).where(members.c.build == build.id)
             if build.scrubbed is None or connection.scalar(same) == build.scrubbed:
