@@ -69,7 +69,7 @@ class _Paging(NamedTuple):
 
 async def _paging(
     cursor: Annotated[str | None, Query(pattern="^[0-9]{1,18}$", description="`next` of the last page.")] = None,
-    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+    limit: Annotated[int, Query(ge=1, le=limits.ITEMS)] = 100,
 ) -> _Paging:
     return _Paging(None if cursor is None else int(cursor), limit)
 

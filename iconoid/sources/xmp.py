@@ -6,7 +6,8 @@ from xml.etree.ElementTree import Element
 from defusedxml.ElementTree import fromstring
 from PIL import Image
 
-from iconoid.errors import InvalidInput
+from iconoid import limits
+from iconoid.errors import InvalidInput, TooLarge
 from iconoid.geo import Position, position_from
 from iconoid.naming.vocabulary import is_withheld_root
 from iconoid.sources.degrees import signed_degrees
@@ -34,6 +35,8 @@ def read_xmp(image: Image.Image) -> Labels:
 
 def parse_xmp(packet: bytes | str) -> Labels:
     """Without the tags and the position that `iconoid annotate` wrote. Raises whatever the XML parser does."""
+    if (packet.count(b"<") if isinstance(packet, bytes) else packet.count("<")) > limits.XML_TAGS:
+        raise TooLarge(f"the XMP has more than the limit of {limits.XML_TAGS:,} tags")
     root = fromstring(packet.strip(b"\0 \t\r\n") if isinstance(packet, bytes) else packet)
     # Deeper descriptions are about other things, such as the pictures that this one was made from.
     photo = [description for rdf in root.iter(f"{RDF}RDF") for description in rdf]

@@ -66,7 +66,7 @@ async def start_annotation(
     """Recognise many pictures: the collection's own photos, URLs, or uploads, which are held until the job ends."""
     await run_in_threadpool(catalogs.current, collection)  # so that a collection with no build is refused at once
     if is_form(request):
-        async with request.form(max_files=UPLOADS) as form:
+        async with request.form(max_files=UPLOADS, max_fields=20) as form:
             job = await run_in_threadpool(_start_with_form, installation, collection, fields_of(request, form), form)
     else:
         body = bytearray()

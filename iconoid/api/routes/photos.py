@@ -5,6 +5,7 @@ from typing import Annotated
 from anyio import open_file, to_thread
 from fastapi import Depends, Query, Request, Response
 
+from iconoid import limits
 from iconoid.api.guard import access, guarded_router
 from iconoid.api.load import PICTURES_A_CORE
 from iconoid.api.parameters import (
@@ -47,7 +48,7 @@ _FIELDS = picture_body(
 
 
 async def _choice(
-    id: Annotated[list[str] | None, Query(max_length=1000, description="May be repeated.")] = None,
+    id: Annotated[list[str] | None, Query(max_length=limits.ITEMS, description="May be repeated.")] = None,
     owner: Annotated[str | None, Query(description="In any letter case.")] = None,
 ) -> photos.Choice:
     return photos.Choice(id or (), owner)
