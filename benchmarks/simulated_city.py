@@ -76,39 +76,35 @@ def simulate_city(photos: int, rng: np.random.Generator) -> City:
 
 def simulate_graph(city: City, rng: np.random.Generator) -> MatchGraph:
     """Most of a photo's matches are within its view. Some photos match far more readily than others."""
-    photos = len(city.owners)
-    shown = np.flatnonzero(city.landmarks >= 0)
-    walls = np.where(city.landmarks < len(JOINED), 0, city.landmarks)
+    photos, huge = len(city.owners), (city.landmarks >= 0) & (city.landmarks < len(JOINED + HUGE))
+    joined = np.where((city.landmarks >= 0) & (city.landmarks < len(JOINED)), 0, -1)
     readiness = rng.lognormal(-0.36, 0.85, photos)
-    popular = city.landmarks[shown] < len(JOINED + HUGE)
-    found = []
-    for groups, few, many in (city.views, 4, 105), (city.landmarks, 1, 30), (walls, 0, 1):
-        among = shown[groups[shown] >= 0]
+
+    def drawn(groups: np.ndarray, counts: np.ndarray | int) -> np.ndarray:
+        """Pairs that match, each as one number: every photo draws so many partners from its group."""
+        among = np.flatnonzero(groups >= 0)
         among = among[np.argsort(groups[among], kind="stable")]
-        asking = np.repeat(
-            shown, np.where(popular, np.ceil(many * readiness[shown]), few).astype(int) * (groups[shown] >= 0)
-        )
+        asking = np.repeat(among, np.broadcast_to(np.ceil(counts), photos)[among].astype(int))
         totals = np.append(0, readiness[among].cumsum())
-        low, high = (
-            totals[groups[among].searchsorted(np.arange(groups.max() + 1), side)] for side in ("left", "right")
-        )
-        other = among[totals.searchsorted(rng.uniform(low[groups[asking]], high[groups[asking]]), "right") - 1]
-        found.append(np.minimum(asking, other) * photos + np.maximum(asking, other))
-    codes = np.sort(np.concatenate(found))
-    pairs = np.stack(np.divmod(codes[np.diff(codes, prepend=-1) > 0], photos), axis=1)
-    parts = (matches_among(city.frames, city.subjects, part, rng) for part in np.array_split(pairs, 32))
-    matched, boxes, homographies = map(np.concatenate, zip(*parts, strict=True))
-    return square_graph(photos, pairs[matched], boxes, homographies)
+        low, high = (totals[groups[among].searchsorted(groups[asking], side)] for side in ("left", "right"))
+        pairs = np.sort([asking, among[totals.searchsorted(rng.uniform(low, high), "right") - 1]], axis=0).T
+        return pairs[_shared(city.frames, city.subjects, pairs)[0]] @ [photos, 1]
+
+    codes = _distinct([drawn(city.views, 4), drawn(city.landmarks, 1 + 20 * huge * readiness), drawn(joined, 1)])
+    for _ in range(20):  # a tiny city has too few pairs to reach its share
+        if (lacking := MATCHES * photos // PHOTOS - len(codes)) > 0:
+            more = _distinct([drawn(city.views, 30 * huge * readiness)])
+            more = more[codes[codes.searchsorted(more).clip(0, len(codes) - 1)] != more]
+            codes = _distinct([codes, rng.permutation(more)[:lacking]])
+    pairs = np.stack(np.divmod(codes, photos), axis=1)
+    parts = (matches_among(city.frames, city.subjects, part, rng)[1:] for part in np.array_split(pairs, 32))
+    return square_graph(photos, pairs, *map(np.concatenate, zip(*parts, strict=True)))
 
 
-def matches_among(frames, subjects, pairs, rng, least: float = 0.3, zoom: float = 4):
-    """Which pairs share `least` of the closer photo's side; and for those, the box in the first and the homography."""
-    a, b = pairs.T
-    low, high = np.maximum(subjects[a, :2], subjects[b, :2]), np.minimum(subjects[a, 2:], subjects[b, 2:])
-    first, second = (frames[photo, 2] - frames[photo, 0] for photo in (a, b))
-    closer = np.minimum(first, second)
-    matched = (a != b) & ((high - low).min(axis=1) > least * closer) & (np.maximum(first, second) < zoom * closer)
-    a, b, low, high, first, second = (each[matched] for each in (a, b, low, high, first[:, None], second[:, None]))
+def matches_among(frames, subjects, pairs, rng, **limits):
+    """Which pairs match; and for those, the box in the first photo and the homography."""
+    matched, *shared = _shared(frames, subjects, pairs, **limits)
+    (a, b), (low, high, first, second) = pairs[matched].T, (each[matched] for each in shared)
     margins = (high - low) * rng.uniform(0, 0.12, (2, len(a), 2))  # inliers never reach the edges
     boxes = (np.hstack([low + margins[0], high - margins[1]]) - np.tile(frames[a, :2], 2)) / first
     homographies = np.tile(np.eye(3, dtype=np.float32), (len(a), 1, 1))
@@ -122,6 +118,21 @@ def square_graph(photos: int, pairs, boxes, homographies) -> MatchGraph:
     return MatchGraph(
         frames, pairs, boxes, homographies, np.ones(len(pairs), bool), np.full(len(pairs), 50, np.float32)
     )
+
+
+def _shared(frames, subjects, pairs, least: float = 0.3, zoom: float = 4):
+    """Which pairs share `least` of the closer photo's side; the corners of what they share; and their widths."""
+    one, other = subjects[pairs.T]
+    low, high = np.maximum(one[:, :2], other[:, :2]), np.minimum(one[:, 2:], other[:, 2:])
+    first, second = (frames[:, 2] - frames[:, 0])[pairs.T]
+    closer = np.minimum(first, second)
+    matched = (np.minimum(*(high - low).T) > least * closer) & (np.maximum(first, second) < zoom * closer)
+    return matched & (pairs[:, 0] != pairs[:, 1]), low, high, first[:, None], second[:, None]
+
+
+def _distinct(parts: list[np.ndarray]) -> np.ndarray:
+    numbers = np.sort(np.concatenate(parts))
+    return numbers[np.diff(numbers, prepend=-1) > 0]
 
 
 def _boxes(spots: np.ndarray) -> np.ndarray:

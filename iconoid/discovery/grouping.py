@@ -73,7 +73,8 @@ def attach_details(graph: MatchGraph, boxes: Array, groups: Array, owners: Array
     """
     sides = groups[graph.ends]
     within = sides[:, 0] == sides[:, 1]
-    regions = group_regions(graph.ends[within], sides[within], boxes[within])
+    near = within & np.isin(graph.ends, graph.ends[~within], kind="table").any(axis=1)  # no other region is asked for
+    regions = group_regions(graph.ends[near], sides[near], boxes[near])
     witnesses: dict[tuple[int, int], set[int]] = defaultdict(set)  # owners, by detail and host
     for match in np.flatnonzero(graph.exact & ~within).tolist():
         for close, wide in (0, 1), (1, 0):

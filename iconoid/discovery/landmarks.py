@@ -77,7 +77,7 @@ def find_landmarks(
         nearer = cluster.distances < distances[cluster.photos]
         homes[cluster.photos[nearer]], distances[cluster.photos[nearer]] = number, cluster.distances[nearer]
     regions = shift.match_regions
-    if not (reached := (homes[graph.ends] >= 0).all(axis=1)).all():  # some seeds were left out
+    if len(reached := np.flatnonzero((homes[graph.ends] >= 0).all(axis=1))) < len(regions):  # some seeds were left out
         graph, regions = subgraph(graph, np.arange(len(owners)), reached), regions[reached]
     clustered = Clustered(graph, regions, owners, clusters, homes)
     landmarks = _landmarks(clustered, method.groups(clustered, options), distances, options)

@@ -14,6 +14,7 @@ from iconoid.discovery.graph import Array
 from iconoid.discovery.polygons import ROOM, area, begin, chain, clip, kernel, project
 
 COARSE_PENALTY = 0.15  # added to a coarse match's distance when paths are chosen, so that exact ones are preferred
+RETRIES = 32  # further paths that are tried to a photo that has one; the best come first, and a hub has thousands
 
 
 class Geometry(NamedTuple):
@@ -68,41 +69,43 @@ def match_overlaps(graph: Geometry) -> tuple[Array, Array]:
 def explore(graph: Geometry, centre: int, bandwidth: float) -> tuple[Array, Array, Array]:
     """The window of `centre` (§4.5.1): its photos, centre first, their distances to it and the homographies from it.
 
-    The best overlap is followed first, so a photo is reached by a good path, whatever the order of its matches.
+    The best overlap is followed first, so a photo is reached by a good path.
     """
     new, new_h, spare = np.empty((ROOM, 2)), np.empty((3, 3)), np.empty((ROOM, 2))
     count, places = begin(graph.frames[centre], new, new_h), graph.places
     # By place, the best path so far: its cost (-1 once it is final), penalty and distance, region and homography.
     paths, regions, hs = [(0.0, 0.0, 0.0)], [new[:count].copy()], [new_h.copy()]
+    retries = [0]  # that are left
     queue, photos, places[centre] = [(0.0, centre)], [centre][:0], 0
     while queue:
         photo = heapq.heappop(queue)[1]
         cost, penalty, distance = paths[places[photo]]
         if cost < 0:
             continue
-        paths[places[photo]] = (-1.0, penalty, distance)
+        paths[places[photo]], retries[places[photo]] = (-1.0, penalty, distance), 0
         photos.append(photo)
         region, so_far = regions[places[photo]], hs[places[photo]]
         for slot in range(graph.starts[photo], graph.starts[photo + 1]):
             to, match = graph.others[slot], graph.incident[slot]
-            to_beat = np.inf if places[to] < 0 else paths[places[to]][0]
-            if to_beat < 0:
-                continue
+            place, to_beat = places[to], np.inf
+            if place >= 0:
+                if not retries[place]:
+                    continue
+                retries[place] -= 1
+                to_beat = paths[place][0]
             count, distance = _cross(graph, match, to, region, len(region), so_far, new, new_h, spare)
             new_penalty = penalty if graph.exact[match] else penalty + COARSE_PENALTY
             cost = distance + new_penalty
             if distance < bandwidth and cost < to_beat:
-                if places[to] < 0:
+                path = (cost, new_penalty, distance)
+                if place < 0:
                     places[to] = len(paths)
-                    paths.append(paths[0])
-                    regions.append(region)
-                    hs.append(so_far)
-                place = places[to]
-                paths[place], regions[place], hs[place] = (
-                    (cost, new_penalty, distance),
-                    new[:count].copy(),
-                    new_h.copy(),
-                )
+                    paths.append(path)
+                    regions.append(new[:count].copy())
+                    hs.append(new_h.copy())
+                    retries.append(RETRIES)
+                else:
+                    paths[place], regions[place], hs[place] = path, new[:count].copy(), new_h.copy()
                 heapq.heappush(queue, (cost, to))
     distances, homographies = np.empty(len(photos)), np.empty((len(photos), 3, 3))
     for k, photo in enumerate(photos):

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from iconoid.discovery.framing import carried, motion
-from iconoid.discovery.graph import Array, MatchGraph
+from iconoid.discovery.graph import Array, MatchGraph, incidence
 from iconoid.discovery.lookalikes import is_firm
-from iconoid.retrieval.shortlist import Shortlist
+from iconoid.retrieval.neighbours import Cells
 from iconoid.vision.boxes import Box, area, box_around, clipped, corners, padded
 
 
@@ -47,19 +47,16 @@ class PopularViews:
         back = np.linalg.inv(forth)
         zoom, pan = motion(back, graph.frames[ends[:, 1]], graph.frames[ends[:, 0]])
         same = (zoom < options.same_zoom) & (zoom * options.same_zoom > 1) & (pan < options.same_pan)
-        self._matched: dict[int, set[int]] = defaultdict(set)
-        self._alike: dict[int, list[int]] = defaultdict(list)  # matches, by photo
-        for match, (a, b) in enumerate(ends.tolist()):
-            for here, there in (a, b), (b, a):
-                self._matched[here].add(there)
-                self._alike[here] += [match] * bool(same[match])
-        self._ends, self._boxes, self._forth, self._back = ends, boxes, forth, back
+        self._ends, self._boxes, self._forth, self._back, self._same = ends, boxes, forth, back, same
+        self._starts, self._incident = incidence(ends, len(takes))
 
         visitors = takes + np.bincount(ends[same].ravel(), takes[ends[same, ::-1]].ravel(), len(takes))
         self._visitors, self.hubs, free = visitors, list[int](), np.ones(len(takes), bool)
         for photo in np.argsort(-visitors, kind="stable")[: np.count_nonzero(visitors >= options.min_photos)].tolist():
-            view = np.union1d(ends[self._alike[photo]], [photo])
-            if free[photo] and takes[view[free[view]]].sum() >= options.min_photos:
+            if not free[photo]:
+                continue
+            view = np.union1d(ends[self._alike(photo)], [photo])
+            if takes[view[free[view]]].sum() >= options.min_photos:
                 self.hubs.append(photo)
                 free[view] = False
 
@@ -67,15 +64,13 @@ class PopularViews:
         """Each view is sought in the most alike of those that it is not yet linked to. `embeddings` are the hubs'."""
         hubs, options = np.array(self.hubs, np.int64), self._options
         popular = self._visitors[hubs] >= options.popular
+        near = {hub: {hub, *self._ends[self._own(hub)].ravel().tolist()} for hub in self.hubs}
         close_ups: dict[int, list[int]] = defaultdict(list)
         for kind in filter(np.any, (popular, ~popular)):  # apart, or close-ups would crowd out the facades
             hosts = hubs[kind]
-            rows = Shortlist.of(embeddings[kind]).search(embeddings, 4 * options.hosts)[1]
+            rows = Cells(embeddings[kind]).search(embeddings, 4 * options.hosts, -np.inf)[1]
             for close, row in zip(self.hubs, rows, strict=True):
-                near = self._matched[close] | {close}
-                apart = [
-                    wide for wide in hosts[row[row >= 0]].tolist() if near.isdisjoint(self._matched[wide] | {wide})
-                ]
+                apart = [wide for wide in hosts[row[row >= 0]].tolist() if near[close].isdisjoint(near[wide])]
                 for wide in apart[: options.hosts]:
                     close_ups[wide].append(close)
         return [
@@ -96,6 +91,13 @@ class PopularViews:
                 searches.append(Search(photo, box, [partners[len(searches) % len(partners)]]))
         return searches[: self._options.witnesses]
 
+    def _own(self, photo: int) -> Array:
+        return self._incident[self._starts[photo] : self._starts[photo + 1]]
+
+    def _alike(self, photo: int) -> Array:
+        """Its matches with photos of the same view."""
+        return np.asarray(self._own(photo)[self._same[self._own(photo)]])
+
     def _subject(self, photo: int) -> Box:
         shared = [corners(match.shared) for match in self._matches(photo)]
         return clipped(box_around(np.concatenate(shared)), self._frames[photo]) if shared else self._frames[photo]
@@ -103,7 +105,7 @@ class PopularViews:
     def _matches(self, photo: int) -> list[_Match]:
         """Photos of the same view, the best-matched first."""
         found = []
-        for match in self._alike[photo]:
+        for match in self._alike(photo).tolist():
             (first, second), box = self._ends[match].tolist(), self._boxes[match]
             if first == photo:
                 found.append(_Match(second, self._forth[match], box))

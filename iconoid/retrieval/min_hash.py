@@ -67,4 +67,4 @@ def _ranks(words: NDArray[Any], permutations: int) -> NDArray[np.uint64]:
     mixed = (np.arange(1, permutations + 1)[:, None] << 32 | words).astype(np.uint64)
     for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
         mixed = (mixed ^ mixed >> shift) * np.uint64(factor)
-    return mixed
+    return np.asarray(mixed)
