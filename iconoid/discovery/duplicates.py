@@ -17,6 +17,7 @@ from iconoid.vision.overlays.screening import OverlayOptions, Screen
 class DuplicateOptions:
     cosine: float = 0.93
     patch_strength: float = 100  # of 192; different visitors' photos from one spot stay under 80
+    inliers: float = 0.25  # in their place, for views without patches: a share of the keypoints
     batch: int = 32  # neighbours fetched at a time; the search widens while it finds copies
     probes: int = 3  # cells searched; a copy is nearly always in the first
 
@@ -50,6 +51,7 @@ def find_originals(
 
 def _is_copy(screen: Screen, options: DuplicateOptions, overlays: OverlayOptions) -> bool:
     """Two small objects before one backdrop are as alike as a burst."""
-    found = screen.align(exact=False)
-    strong = found is not None and found.strength >= options.patch_strength
-    return strong and screen.odds(found, False, overlays.verdict) <= overlays.verdict
+    exact = not screen.sides[0].has_patches()
+    needed = options.inliers * len(screen.sides[0].keypoints().points) if exact else options.patch_strength
+    strong = (found := screen.align(exact)) is not None and found.strength >= needed
+    return strong and screen.odds(found, exact, overlays.verdict) <= overlays.verdict

@@ -11,11 +11,11 @@ from iconoid.catalog.jobs import Work
 from iconoid.catalog.tables import features as tables
 from iconoid.discovery.graph import GraphOptions, MatchGraph, is_match, match_graph
 from iconoid.retrieval.bins import nearest_in_bins
-from iconoid.retrieval.neighbours import Search, by_embedding
 from iconoid.retrieval.pairs import PairOptions, Pairs, link_pairs, neighbour_pairs
 from iconoid.services.build.evidence import is_untried, promising_pairs
 from iconoid.services.build.positions import bins_of_nodes
-from iconoid.services.build.state import Nodes, load_arrays, load_embeddings, load_nodes, options_of, save_arrays
+from iconoid.services.build.state import Nodes, load_arrays, load_nodes, options_of, save_arrays
+from iconoid.services.engines import engine_of
 from iconoid.services.feature_store import FeatureStore
 from iconoid.services.stages import Assignment, Result
 from iconoid.vision.evidence import compare, pack_evidence, without_overlay
@@ -31,7 +31,8 @@ _OPTIONS = MatchOptions()
 
 def plan_neighbours(assignment: Assignment) -> Result:
     nodes, options = load_nodes(assignment), PairOptions(neighbours=options_of(assignment).neighbours)
-    nearest = nearest_in_bins(_search(assignment), bins_of_nodes(assignment, nodes), options.depth)
+    search = engine_of(assignment).search(assignment)
+    nearest = nearest_in_bins(search, bins_of_nodes(assignment, nodes), options.depth)
     save_arrays(assignment, NEAREST, {"nearest": nearest.astype(np.int32)})
     return _plan(assignment, nodes, neighbour_pairs(nearest, options), _ROUNDS[0])
 
@@ -65,10 +66,6 @@ def compared_pairs(assignment: Assignment, nodes: Nodes, rounds: int = len(_ROUN
     """This build's promising pairs and their evidence. Those of earlier builds stay out: history plays no part."""
     pairs = np.concatenate([load_arrays(assignment, name)["pairs"] for name in _ROUNDS[:rounds]])
     return promising_pairs(assignment, nodes, pairs, matching_fingerprint(_OPTIONS))
-
-
-def _search(assignment: Assignment) -> Search:
-    return by_embedding(load_embeddings(assignment), PairOptions.min_cosine)
 
 
 def _filtered(assignment: Assignment, evidence: NDArray[Any]) -> NDArray[Any]:
