@@ -7,6 +7,7 @@ import { session, takeCode } from "./base/session.js";
 import { buildPage } from "./pages/build.js";
 import { buildsPage, jobsPage } from "./pages/builds.js";
 import { collectionsPage } from "./pages/collections.js";
+import { comparePage } from "./pages/compare.js";
 import { keysPage } from "./pages/keys.js";
 import { landmarkPage } from "./pages/landmark/page.js";
 import { landmarksPage } from "./pages/landmarks.js";
@@ -25,6 +26,7 @@ const PAGES = {
   landmarks: { section: "landmarks", show: (at) => (at.id ? landmarkPage : landmarksPage)(at), needsBuild: true },
   map: { section: "landmarks", show: landmarksPage, needsBuild: true },
   try: { section: "try", show: tryPage, needsBuild: true },
+  compare: { section: "compare", show: comparePage },
   review: { section: "review", show: reviewPage, needsBuild: true },
   photos: { section: "photos", show: photosPage },
   builds: { section: "builds", show: (at) => (at.id ? buildPage : buildsPage)(at) },

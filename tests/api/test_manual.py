@@ -16,6 +16,7 @@ OPERATIONS = {  # generated clients call these names
     "POST /v1/builds/{id}/publish": "publish_build",
     "GET /v1/collections": "list_collections",
     "POST /v1/collections": "create_collection",
+    "POST /v1/common-landmark": "find_common_landmark",
     "GET /v1/collections/{collection}": "get_collection",
     "PATCH /v1/collections/{collection}": "change_collection",
     "DELETE /v1/collections/{collection}": "delete_collection",

@@ -15,12 +15,13 @@ from iconoid.services.keys import Scope
 # Opening a route takes a line here as well as the change to the route. All others are for admins alone.
 KEYLESS = {"check_health", "check_readiness"}
 OPEN_TO = {
-    "recognize": {"recognize", "annotate_images"},
+    "recognize": {"recognize", "annotate_images", "find_common_landmark"},
     "upload": {"upload_photo", "list_photos", "get_photo", "get_thumbnail", "get_original"}
     | {"get_preview", "change_photo", "delete_photo", "delete_photos"},
     "metrics": {"get_metrics"},
 }
 CONFINING = {"create_key", "list_keys", "revoke_key", "list_collections", "open_session"}  # tested one by one
+CONFINING |= {"find_common_landmark"}  # which reads no collection
 
 
 @pytest.fixture(scope="module")

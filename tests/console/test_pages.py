@@ -97,6 +97,14 @@ def test_every_page_shows_markup_as_text_fits_the_screen_and_passes_axe(served, 
         page.locator("input[type=file]").first.set_input_files(photo)
         expect(page.locator(".matches")).to_be_visible()
         check(page)
+        go(page, "compare")
+        shots = [*views_of(town, town.buildings[1].name)[:3], town.strangers[-1]]
+        files = [photo | {"buffer": data} for data in (*(shot.jpeg for shot in shots), b"text")]
+        page.locator("input[type=file]").first.set_input_files(files)
+        expect(page.get_by_role("status").filter(has_text="photos show")).to_have_text("3 of 5 photos show one object")
+        expect(page.locator(".box")).to_have_count(3)
+        expect(page.locator("main")).to_contain_text("not a picture")
+        check(page)
         go(page, f"landmarks/{served.ids[0]}")
         page.get_by_role("checkbox").first.check()
         check(page)

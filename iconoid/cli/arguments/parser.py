@@ -5,6 +5,7 @@ from importlib.metadata import version
 
 from iconoid.cli.arguments import (
     building,
+    common_landmark,
     exporting,
     importing,
     keys,
@@ -43,6 +44,7 @@ def make_parser() -> argparse.ArgumentParser:
         building,
         landmarks,
         recognizing,
+        common_landmark,
         photos,
         overlays,
         wikimedia,

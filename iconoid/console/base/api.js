@@ -11,14 +11,15 @@ export class Problem extends Error {
   }
 }
 
-/** A Blob is sent as it is, and any other body as JSON. `key` stands in for the session's. */
+/** A Blob or a form is sent as it is, and any other body as JSON. `key` stands in for the session's. */
 export async function send(method, path, { params, body, key, ...options } = {}) {
   const url = new URL(path, location.origin);
   if (!url.searchParams.has("collection") && !key) url.searchParams.set("collection", collection());
   for (const [name, value] of Object.entries(params ?? {})) if (value != null) url.searchParams.set(name, value);
   // Admins edit the default names, so those are the ones to show.
   const headers = { Authorization: `Bearer ${key ?? session()?.key}`, "Accept-Language": "*" };
-  if (body && !(body instanceof Blob)) [body, headers["Content-Type"]] = [JSON.stringify(body), "application/json"];
+  if (body && !(body instanceof Blob || body instanceof FormData))
+    [body, headers["Content-Type"]] = [JSON.stringify(body), "application/json"];
   const reply = await fetch(url, { method, headers, body, ...options }).catch((error) => {
     throw error.name === "AbortError" ? error : new Problem("the server cannot be reached");
   });

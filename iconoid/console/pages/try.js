@@ -8,7 +8,7 @@ import { landmarkLink } from "../parts/cards.js";
 import { copyable } from "../parts/controls.js";
 import { dropZone, filePicker, takingDrops } from "../parts/dropping.js";
 import { badge, emptyState, heading, panel } from "../parts/layout.js";
-import { boxMark, creditLine, framed } from "../parts/pictures.js";
+import { boxMark, creditLine, framed, localPicture } from "../parts/pictures.js";
 
 const EVIDENCE = {
   exact: ({ inliers }) => `${counted(inliers, "keypoint")} agree`,
@@ -71,17 +71,12 @@ async function recognize(file) {
 }
 
 async function marked(file, landmarks) {
-  const bitmap = await createImageBitmap(file).catch(() => null);
-  if (!bitmap) return emptyState("photos", "No preview", "This browser cannot show this kind of file.");
-  const image = el("img", {
-    src: URL.createObjectURL(file),
-    alt: "Your photo",
-    onload: () => URL.revokeObjectURL(image.src),
-  });
+  const shown = await localPicture(file, "Your photo", 1600);
+  if (!shown) return emptyState("photos", "No preview", "This browser cannot show this kind of file.");
   return framed(
-    image,
-    bitmap,
-    landmarks.map((each) => boxMark(each.box, bitmap, nameOf(each))),
+    shown.image,
+    shown.size,
+    landmarks.map((each) => boxMark(each.box, shown.size, nameOf(each))),
   );
 }
 

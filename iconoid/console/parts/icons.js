@@ -7,6 +7,7 @@ const circle = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r}
 const PATHS = {
   landmarks: "M3 21h18M5 21v-8h14v8M6 13a6 6 0 0 1 12 0M12 7V3M10 21v-3a2 2 0 0 1 4 0v3",
   try: `M3 8V4h4M17 4h4v4M21 16v4h-4M7 20H3v-4${circle(12, 12, 3.5)}`,
+  compare: "M3 3h12v12H3zM9 9h12v12H9z",
   review: "M3 6l2 2 3-4M3 16l2 2 3-4M12 7h9M12 17h9",
   photos: `M3 5h18v14H3zM3 17l5-5 4 4 3-2 6 4${circle(16, 9.5, 1.2)}`,
   builds: "M12 3l9 5-9 5-9-5zM3 12l9 5 9-5M3 16l9 5 9-5",

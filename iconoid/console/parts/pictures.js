@@ -64,6 +64,18 @@ export const framed = (image, { width, height }, ...marks) =>
     ),
   );
 
+/** Of a file on this device: a reduced copy, and its full upright size. Null if the browser cannot show it. */
+export async function localPicture(file, alt, longest) {
+  const bitmap = await createImageBitmap(file).catch(() => null);
+  if (!bitmap) return null;
+  const size = { width: bitmap.width, height: bitmap.height };
+  const scale = Math.min(1, longest / Math.max(size.width, size.height));
+  const canvas = el("canvas", { width: Math.ceil(size.width * scale), height: Math.ceil(size.height * scale) });
+  canvas.getContext("2d").drawImage(bitmap, 0, 0, canvas.width, canvas.height);
+  bitmap.close();
+  return { image: el("img", { src: canvas.toDataURL("image/webp"), alt }), size };
+}
+
 export const preview = (photo, alt) => picture([photo.thumbnail, `${photoPath(photo.photo ?? photo.id)}/preview`], alt);
 
 export function boxMark(box, { width, height }, label) {

@@ -12,6 +12,7 @@ import { toasts } from "./toasts.js";
 const SECTIONS = {
   landmarks: "Landmarks",
   try: "Try it",
+  compare: "Compare",
   review: "Review",
   photos: "Photos",
   builds: "Builds",
