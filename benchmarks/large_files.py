@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pillow_heif
+import psutil
 from PIL import Image
 
 from benchmarks.labels import read_labels
@@ -53,6 +54,11 @@ def outcome(api: Client, path: str, body: Callable[[], bytes | Iterable[bytes]])
     return str(reply.status_code) if reply.is_success else f"{reply.status_code}: {reply.json()['detail']}"
 
 
+def megabytes(api: Client) -> float:
+    """Without the pages of files, which a cap on memory would only push out."""
+    return sum(each.rss - each.shared for each in api.command.measure(psutil.Process.memory_info)) / 1e6
+
+
 def main(photos: Path, data: Path, pictures: Path | None) -> None:
     photo = next(each.path for each in read_labels(photos, "queries") if each.kind == "known")
     with tempfile.TemporaryDirectory() as scratch:
@@ -64,13 +70,14 @@ def main(photos: Path, data: Path, pictures: Path | None) -> None:
                 for scope, path in (("recognize", "/v1/recognize"), ("upload", "/v1/photos"))
             ]
             replies = {name: [threads.submit(outcome, *route, body) for route in routes] for name, body in sent.items()}
-            peak = 0
+            peak = before = megabytes(api)
             while wait([each for pair in replies.values() for each in pair], 0.05).not_done:
-                peak = max(peak, sum(api.command.measure(lambda process: process.memory_info().rss)))
+                peak = max(peak, megabytes(api))
+            after = megabytes(api)
     print("| sent | as a query | as an upload |\n|---|---|---|")
     for name, (query, upload) in replies.items():
         print(f"| {name} | {query.result()} | {upload.result()} |")
-    print(f"\nAt the peak, the server's processes held {peak / 1e6:,.0f} MB together.")
+    print(f"\nThe server's processes held {before:,.0f} MB before, {peak:,.0f} at the peak and {after:,.0f} after.")
 
 
 if __name__ == "__main__":

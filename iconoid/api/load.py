@@ -1,5 +1,6 @@
 """Bounds what one API process takes on. Past a bound it answers 503 at once, and no client gets over half of one."""
 
+import io
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -78,6 +79,17 @@ class _Turns:
             return await to_thread.run_sync(work, limiter=self._threads)
 
 
+class _GrowingRequest(Request):
+    async def body(self) -> bytes:
+        """In one buffer. Starlette would join a list of chunks, whose memory the system never gets back."""
+        if not hasattr(self, "_body"):
+            buffer = io.BytesIO()
+            async for chunk in self.stream():
+                buffer.write(chunk)
+            self._body = buffer.getvalue()
+        return self._body
+
+
 class Load:
     def __init__(self, cores: int) -> None:
         self.requests = Budget(REQUESTS, "requests")
@@ -124,6 +136,6 @@ class Load:
 
         check(int(request.headers.get("content-length", 0)))
         try:
-            yield Request(request.scope, receive)
+            yield _GrowingRequest(request.scope, receive)
         finally:
             self.body_bytes.give_back(client, received * weight)
