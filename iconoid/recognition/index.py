@@ -116,10 +116,16 @@ class Index:
 
 
 class _Joined(Shortlist):
-    """Two shortlists, searched as one. `rows` numbers those of the second."""
+    """Two shortlists, searched as one. `rows` numbers those of the second, in rising order."""
 
     def __init__(self, first: Shortlist, second: Shortlist, rows: NDArray[np.int64]) -> None:
         self._first, self._second, self._rows = first, second, rows
+
+    def embeddings(self, rows: NDArray[np.int64]) -> Floats:
+        places = np.minimum(self._rows.searchsorted(rows), len(self._rows) - 1)
+        second = self._rows[places] == rows
+        found = np.vstack([self._first.embeddings(rows[~second]), self._second.embeddings(places[second])])
+        return np.asarray(found[np.argsort(np.argsort(second, kind="stable"))])
 
     def search(
         self, embeddings: Floats, count: int, allowed: NDArray[np.bool_] | None = None

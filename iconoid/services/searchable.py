@@ -112,7 +112,7 @@ class LoadedIndex:
         rows = index.orphans(allowed)
         views = index.references["view"][rows].tolist()
         new = sorted(set(views) - self._woken.keys())
-        self._woken |= zip(new, self._store.heads(new)[1], strict=True)
+        self._woken |= zip(new, FeatureStore(self._installation, new).heads(new)[1], strict=True)
         self._woken = {view: self._woken[view] for view in views}
         if not views:
             return index

@@ -1,0 +1,87 @@
+"""What keeps a large site quick. Work is counted, never timed."""
+
+import threading
+import weakref
+from contextlib import contextmanager
+
+import pytest
+from sqlalchemy import event
+
+from benchmarks.servers import wait_for
+from iconoid.catalog.collections import DEFAULT
+from iconoid.errors import NotBuilt
+from iconoid.services import recognizing
+from iconoid.services.collections import delete_collection
+from iconoid.services.landmarks import Catalogs
+from iconoid.services.recognizing import Recognition
+from iconoid.services.records import Records
+from iconoid.services.searchable import LoadedIndex
+
+
+@contextmanager
+def sqlite_steps(installation):
+    """A list with an item for each instruction that SQLite runs."""
+    steps, engine = [], installation.database.dialect.reader
+
+    def count(connection, *_):
+        connection.set_progress_handler(lambda: steps.append(None), 1)
+
+    event.listen(engine, "checkout", count)
+    yield steps
+    event.remove(engine, "checkout", count)
+    installation.database.close()
+
+
+def test_no_reader_or_deletion_goes_through_the_photos_of_other_landmarks(world):
+    small, crowd = world.shots(6, "Old Mill", owner="Ann"), world.shots(2000, "Cathedral")
+    build, installation = world.build([crowd], [small]), world.installation
+    Recognition(installation, world.catalogs).prepare(DEFAULT)
+    mill, records = world.catalog.landmarks[1], Records(installation, DEFAULT)
+    actions = {
+        "a start": lambda: LoadedIndex(installation, DEFAULT, build).searchable(
+            Catalogs(installation).current(DEFAULT)
+        ),
+        "a deletion": lambda: (world.delete(small[:1]), world.catalogs.current(DEFAULT)),
+        "a rename": lambda: (world.set(mill.id, name="Mill"), world.catalogs.current(DEFAULT)),
+        "a landmark's photos": lambda: world.catalogs.photos(world.catalog, mill, small),
+        "the last page": lambda: records.photos(crowd[-5], 10),
+        "an owner's page": lambda: records.photos(None, 10, owner="ANN"),
+        "a key's page": lambda: Records(installation, DEFAULT, "key_1").photos(None, 10),
+    }
+    for name, action in actions.items():
+        with sqlite_steps(installation) as steps:
+            action()
+        assert 0 < len(steps) < 2 * len(crowd), name
+
+
+def test_a_change_remakes_only_the_landmarks_that_it_touches(world, two):
+    before = world.catalog.landmarks
+    world.set(two[0], name="Mill")
+    renamed = world.catalog.landmarks
+    world.delete([7])
+    after = world.catalog.landmarks
+    assert (renamed[1] is before[1], after[0] is renamed[0]) == (True, True)
+    assert (after[0].name, after[1].photos, world.catalog.basis.holdings) == ("Mill", 3, {})
+
+
+def test_the_last_build_answers_while_a_large_one_loads_and_deletions_count_meanwhile(world, two, monkeypatch):
+    recognition, go = Recognition(world.installation, world.catalogs), threading.Event()
+    old = recognition.prepare(DEFAULT)[0].build
+    monkeypatch.setattr(recognizing, "LARGE_BUILD", 1)
+    monkeypatch.setattr(recognizing, "LoadedIndex", lambda *arguments: go.wait() and LoadedIndex(*arguments))
+    new = world.build([[1, 2, 3, 4]])
+    world.delete([1])
+    catalog, searchable = recognition.prepare(DEFAULT)
+    go.set()
+    assert (catalog.build, searchable.allowed.sum()) == (old, 9)
+    wait_for(lambda: recognition.prepare(DEFAULT)[0].build == new)
+
+
+def test_a_deleted_collection_leaves_memory(world, two):
+    recognition = Recognition(world.installation, world.catalogs)
+    held = [weakref.ref(each) for each in recognition.prepare(DEFAULT)]
+    delete_collection(world.installation, DEFAULT)
+    recognition.catch_up()
+    assert [each() for each in held] == [None, None]
+    with pytest.raises(NotBuilt):
+        recognition.prepare(DEFAULT)
