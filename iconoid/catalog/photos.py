@@ -56,7 +56,8 @@ def photos_by_number(connection: Connection, numbers: Sequence[int]) -> dict[int
 
 def public_photos(connection: Connection, collection: str) -> Sequence[Record]:
     """What a build may use, in an order that depends on the pictures alone."""
-    query = photos_of(collection).where(~photos.c.private)
+    columns = [photos.c[name] for name in ("number", "picture", "sha256", "owner")]  # so that a million fit in memory
+    query = photos_of(collection).where(~photos.c.private).with_only_columns(*columns)
     return connection.execute(query.order_by(photos.c.picture, photos.c.id)).all()
 
 

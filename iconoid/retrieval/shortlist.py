@@ -8,7 +8,7 @@ from iconoid.vision.features import Floats
 
 EXACT_UP_TO = 50_000  # a flat search takes 5 ms there, and smaller collections are too small to train on
 QUERIES_EXACT_UP_TO = 10_000
-RERANKED = 10  # rows that lead by their 4-bit codes, for each that is asked for
+RERANKED = 20  # rows that lead by their 4-bit codes, for each that is asked for
 
 faiss.omp_set_num_threads(1)  # callers run one search a core
 
