@@ -30,8 +30,9 @@ from iconoid.vision.picture import decode
 from iconoid.vision.tiles import WORKING_AREA
 
 LANDMARKS, SEEDS, HALF = 5, 3, 20
+SITE = "petra"  # a label for several monuments, of which a right answer holds one; it stays out of the means
 RATIO = 0.8  # Lowe's
-THRESHOLDS = {"LF": 38, "VP": 0.065}  # the best on other landmarks
+THRESHOLDS = {"LF": 38, "VP": 0.06}  # the best on other landmarks
 
 
 class Measures(NamedTuple):
@@ -51,10 +52,10 @@ def measure(found: Iterable[int], relevant: Iterable[int]) -> Measures:
 
 
 def sets_of(folder: Path) -> Iterator[tuple[str, list[Labelled]]]:
-    """Of the most photographed landmarks that the collection holds, shuffled."""
+    """Of the most photographed landmarks that the collection holds, and of SITE. Each is shuffled."""
     photos = read_labels(folder, "collection") + read_labels(folder, "queries")
     counts = Counter(name for each in photos if each.kind == "known" for name in each.landmarks)
-    for number, (name, _) in enumerate(counts.most_common(LANDMARKS)):
+    for number, (name, _) in enumerate(counts.most_common(LANDMARKS + 1)):
         pools = [each for each in photos if name in each.landmarks], [e for e in photos if name not in e.allowed]
         for seed in range(SEEDS):
             rng = np.random.default_rng([seed, number])
@@ -108,11 +109,14 @@ def quality(folder: Path) -> None:
         relevant = [place for place, each in enumerate(photos) if name in each.landmarks]
         for method, found in answers([each.path for each in photos], described).items():
             results.setdefault(method, {}).setdefault(name, []).append(measure(found, relevant))
-    names = [f"F: {name.title()}" for name in next(iter(results.values()))]
-    print(f"| method | {' | '.join(names)} | precision | recall | mean F |\n{'|---' * (len(names) + 4)}|")
-    for method, by_landmark in results.items():
-        means = np.mean(list(by_landmark.values()), axis=1)
-        print(f"| {method} | {' | '.join(f'{value:.3f}' for value in [*means[:, 2], *means.mean(axis=0)])} |")
+    names = [name for name in results["LF"] if name != SITE]
+    header = ["method", *map(str.title, names), "mean F", "precision", "recall", SITE.title()]
+    print(f"| {' | '.join(header)} |\n{'|---' * len(header)}|")
+    for method, by_name in results.items():
+        means = np.mean([by_name[name] for name in names], axis=1)
+        precision, recall, f = means.mean(axis=0)
+        values = [*means[:, 2], f, precision, recall, np.mean([each.f for each in by_name[SITE]])]
+        print(f"| {method} | {' | '.join(f'{value:.3f}' for value in values)} |")
 
 
 def times(folder: Path) -> None:

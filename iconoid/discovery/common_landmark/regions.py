@@ -28,14 +28,15 @@ from iconoid.vision.packing import PackedView, pack
 from iconoid.vision.tiles import Tile
 
 _SCALE = KEYPOINT_AREA**0.5  # pixels to a unit of a view's coordinates
+_CELL = 3  # pixels
 
 
 @dataclass(frozen=True)
 class RegionOptions:
     sift_distance: float = 0.4  # between unit descriptors, for a tentative pair
     seeds: int = 40  # the nearest tentative pairs that start regions
-    threshold: float = 9  # weighted log-likelihood of a region that joins two phrases
-    certain: float = 16  # and of one that chance does not reach
+    threshold: float = 3.6  # weighted log-likelihood of a region that joins two phrases
+    certain: float = 7  # and of one that chance does not reach
 
 
 _OPTIONS, _GROWTH = RegionOptions(), GrowthOptions()
@@ -46,7 +47,7 @@ class Described(NamedTuple):
     pixels: Pixels  # of KEYPOINT_AREA
     keypoints: Keypoints  # plain SIFT
     phrases: Array
-    weights: Array  # (rows, columns), of the lattice's nodes
+    cornerness: Array
     view: View  # only to find overlays
 
 
@@ -72,7 +73,7 @@ def describe(pixels: Pixels, model: Model) -> Described:
         colours,
         keypoints._replace(descriptors=unit(keypoints.descriptors**2)),
         sample_phrases(np.divide(size, _SCALE).tolist(), np.random.default_rng(zlib.crc32(grey.tobytes()))),
-        _cornerness(colours)[:: _GROWTH.spacing, :: _GROWTH.spacing].copy(),
+        _cornerness(colours),
         PackedView(pack(PixelView(pixels, model))),
     )
 
@@ -115,19 +116,28 @@ def _grown_regions(a: Described, b: Described, i: Array, j: Array) -> list[Regio
     linear = np.array([[change.real, -change.imag], [change.imag, change.real]], np.float64).transpose(2, 0, 1)
     seeds = np.dstack([linear, second.points[j] * _SCALE, first.points[i] * _SCALE])
     gains, places = grow(a.pixels, b.pixels, np.ascontiguousarray(seeds), _GROWTH)
-    regions = []
-    for gain, place in zip(gains, places, strict=True):
-        held = np.nonzero(gain)
-        if (weighted := gain[held] * a.weights[held]).sum() >= _OPTIONS.threshold:
-            regions.append(
-                Region(np.column_stack(held[::-1]) * _GROWTH.spacing / _SCALE, place[held] / _SCALE, weighted)
-            )
-    return regions
+    regions = [
+        _weighted(a, b, np.argwhere(held)[:, ::-1] * _GROWTH.spacing, place[held], gain[held])
+        for gain, place, held in zip(gains, places, gains > 0, strict=True)
+        if gain.sum() >= _OPTIONS.threshold
+    ]
+    return [region for region in regions if region.gains.sum() >= _OPTIONS.threshold]
+
+
+def _weighted(a: Described, b: Described, here: Array, there: Array, gains: Array) -> Region:
+    """False regions grow along any two skylines, and into a few pixels of the second picture.
+
+    So a node counts by how far both its places are from a straight edge, and by the geometric mean of its two areas.
+    """
+    (x, y), (u, v) = ((nodes // _CELL).astype(np.intp).T for nodes in (here, there))
+    spreads = [np.linalg.det(np.cov(nodes.T) + _GROWTH.spacing * np.eye(2)) for nodes in (here, there)]
+    weights = np.minimum(a.cornerness[y, x], b.cornerness[v, u]) * (spreads[1] / spreads[0]) ** 0.25
+    return Region(here / _SCALE, there / _SCALE, gains * weights)
 
 
 def _cornerness(pixels: Pixels) -> Array:
-    """From 0 on a straight edge to 1. Regions grow along any two skylines, so such nodes must count for little."""
-    values = cv2.cornerEigenValsAndVecs(pixels.mean(axis=2, dtype=np.float32), blockSize=15, ksize=3)
+    """From 0 on a straight edge to 1, for each cell."""
+    values = cv2.cornerEigenValsAndVecs(pixels.mean(axis=2, dtype=np.float32), blockSize=15, ksize=3)[::_CELL, ::_CELL]
     return np.asarray(np.abs(values[..., 1]) / (values[..., 0] + 1e-6))
 
 
