@@ -1,9 +1,13 @@
 """How whole and how pure the discovered landmarks are, when the photos come without their tags.
 
-python -m benchmarks.discovery PHOTOS
+python -m benchmarks.discovery PHOTOS [DATA]
+
+It also compares Iconoids with valence iconics, and transitive propagation with the simple scheme. DATA is a data folder
+in which the photos are built already.
 """
 
 import hashlib
+import shutil
 import sys
 import tempfile
 from collections import Counter
@@ -12,6 +16,7 @@ from statistics import mean
 from typing import NamedTuple
 
 from benchmarks.labels import Labelled, read_labels
+from benchmarks.rivals import print_rivals
 from benchmarks.sites import Client, Site
 
 MIN_PHOTOS = 10  # labelled ones, for a landmark to be judged
@@ -49,12 +54,19 @@ def averages(found: dict[str, Recovered]) -> tuple[float, float]:
     return mean(each.coverage for each in judged), mean(each.purity for each in judged)
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, data: Path | None = None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         site = Site(Path(scratch))
-        site.build(folder / "collection")
+        if data:
+            shutil.copytree(data, site.data, dirs_exist_ok=True)
+        else:
+            site.build(folder / "collection")
         with site.serve() as server:
-            found = recovery(server, folder)
+            print_recovery(recovery(server, folder))
+        print_rivals(site.open())
+
+
+def print_recovery(found: dict[str, Recovered]) -> None:
     print("| label | photos | landmark | coverage | purity |\n|---|---|---|---|---|")
     for name, each in found.items():
         print(f"| {name} | {each.photos} | {each.landmark} | {each.coverage:.0%} | {each.purity:.2f} |")
@@ -62,4 +74,4 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

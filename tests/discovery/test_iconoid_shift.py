@@ -3,10 +3,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.simulated_city import simulate_city, simulate_graph
 from iconoid.discovery.iconoid_shift import IconoidShift
 from iconoid.discovery.options import DiscoveryOptions
 from tests.discovery.reference import Reference
 from tests.discovery.scenes import camera, chain, random_scene, scene, visitors
+from tests.discovery.test_propagation import tree_distances
 
 scenes = st.integers(0, 10**6).map(random_scene)
 few = settings(max_examples=25)
@@ -109,6 +111,33 @@ def test_one_owners_burst_does_not_outweigh_many_visitors():
     graph = scene([*visitors(rng, 5, spread=0.03), *visitors(rng, 20, x=0.4, spread=0.005)])
     assert shift_on(graph, [*range(5)] + [5] * 20).iconoid(24) < 5
     assert shift_on(graph).iconoid(0) >= 5  # twenty people would
+
+
+def test_only_the_given_seeds_are_followed():
+    rng = np.random.default_rng(0)
+    shift = shift_on(scene([*visitors(rng, 5), *visitors(rng, 5, x=9)]))
+    assert [set(cluster.photos.tolist()) for cluster in shift.clusters(np.arange(10) == 7)] == [set(range(5, 10))]
+
+
+def test_a_samples_sums_equal_brute_force_over_that_sample():
+    graph = scene(visitors(np.random.default_rng(0), 12, spread=0.15))
+    shift, photos = shift_on(graph, max_candidates=5), np.arange(12)
+    sample, sums = shift.distance_sums(photos)
+    distances = tree_distances(graph, photos)[np.ix_(sample, sample)].sum(axis=1)
+    assert len(sample) == 5
+    assert sums / sums.sum() == pytest.approx(distances / distances.sum())
+
+
+def test_a_citys_planted_views_are_found_in_far_fewer_steps_than_it_has_photos(monkeypatch):
+    city = simulate_city(8000, rng := np.random.default_rng(0))
+    shift, sizes = shift_on(simulate_graph(city, rng), max_candidates=40), []
+    monkeypatch.setattr(
+        shift, "medoid", lambda each: sizes.append(len(each.photos)) or IconoidShift.medoid(shift, each)
+    )
+    found = city.views[list(centres(shift))]
+    planted = np.bincount(city.views[city.views >= 0])
+    assert np.isin(np.flatnonzero(planted >= 5), found).all()
+    assert np.count_nonzero(np.array(sizes) > 100) < planted[planted > 100].sum() / 4
 
 
 def test_a_landmark_of_thousands_of_photos_has_a_central_iconoid():

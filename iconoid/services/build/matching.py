@@ -47,7 +47,7 @@ def plan_links(assignment: Assignment) -> Result:
 
 def compare_pairs(assignment: Assignment) -> Result:
     store = FeatureStore(assignment.installation, np.unique(assignment.work).tolist())
-    common = {"collection": assignment.collection, "fingerprint": matching_fingerprint(_OPTIONS)}
+    common = {"collection": assignment.collection, "fingerprint": pairs_fingerprint()}
     view = lru_cache(16)(lambda number: Side(store.view(number)))  # the pairs come sorted by their first
     rows = [
         common | {"first": a, "second": b, "evidence": pack_evidence(compare(view(a), view(b), _OPTIONS))}
@@ -65,7 +65,11 @@ def build_graph(assignment: Assignment, nodes: Nodes) -> MatchGraph:
 def compared_pairs(assignment: Assignment, nodes: Nodes, rounds: int = len(_ROUNDS)) -> tuple[Pairs, NDArray[Any]]:
     """This build's promising pairs and their evidence. Those of earlier builds stay out: history plays no part."""
     pairs = np.concatenate([load_arrays(assignment, name)["pairs"] for name in _ROUNDS[:rounds]])
-    return promising_pairs(assignment, nodes, pairs, matching_fingerprint(_OPTIONS))
+    return promising_pairs(assignment, nodes, pairs, pairs_fingerprint())
+
+
+def pairs_fingerprint() -> str:
+    return matching_fingerprint(_OPTIONS)
 
 
 def _filtered(assignment: Assignment, evidence: NDArray[Any]) -> NDArray[Any]:
@@ -77,6 +81,6 @@ def _plan(assignment: Assignment, nodes: Nodes, pairs: Pairs, name: str) -> Resu
     """A task gets two lists: the first views and the second."""
     pairs = pairs[nodes.pictures[pairs[:, 0]] != nodes.pictures[pairs[:, 1]]]  # a panorama's tiles overlap anyway
     save_arrays(assignment, name, {"pairs": pairs})
-    wanted = nodes.views[pairs[is_untried(assignment, nodes, pairs, matching_fingerprint(_OPTIONS))]]
+    wanted = nodes.views[pairs[is_untried(assignment, nodes, pairs, pairs_fingerprint())]]
     batches = (wanted[start : start + PAIRS_A_TASK] for start in range(0, len(wanted), PAIRS_A_TASK))
     return Result([Work(batch.T.tolist(), len(batch)) for batch in batches])

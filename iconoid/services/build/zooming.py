@@ -60,7 +60,7 @@ def plan_confirmations(assignment: Assignment) -> Result:
 def search_views(assignment: Assignment) -> Result:
     numbers = {number for wide, _, close_ups in assignment.work for number in (wide, *close_ups)}
     store = FeatureStore(assignment.installation, sorted(numbers))
-    common = {"collection": assignment.collection, "fingerprint": _fingerprint()}
+    common = {"collection": assignment.collection, "fingerprint": pairs_fingerprint()}
     rows = [common | row for search in assignment.work for row in _search(assignment, store, *search)]
     return Result(record=lambda connection: insert_new(connection, tables.pairs, rows))
 
@@ -68,7 +68,7 @@ def search_views(assignment: Assignment) -> Result:
 def zoom_links(assignment: Assignment, nodes: Nodes, rounds: int = len(_ROUNDS)) -> tuple[Pairs, NDArray[Any]]:
     """The pairs that were found to match, the wider view first, and their evidence."""
     pairs = np.unique(np.concatenate([load_arrays(assignment, name)["pairs"] for name in _ROUNDS[:rounds]]), axis=0)
-    pairs, evidence = promising_pairs(assignment, nodes, pairs, _fingerprint())
+    pairs, evidence = promising_pairs(assignment, nodes, pairs, pairs_fingerprint())
     found = is_exact(evidence, GraphOptions())
     return pairs[found], evidence[found]
 
@@ -82,7 +82,7 @@ def _plan(assignment: Assignment, nodes: Nodes, searches: list[Search], name: st
     searches = [Search(wide, box, [each for each in others if worth(wide, each)]) for wide, box, others in searches]
     pairs = np.array([(wide, close) for wide, _, others in searches for close in others], np.int64).reshape(-1, 2)
     save_arrays(assignment, name, {"pairs": pairs})
-    untried, wanted = iter(is_untried(assignment, nodes, pairs, _fingerprint())), []
+    untried, wanted = iter(is_untried(assignment, nodes, pairs, pairs_fingerprint())), []
     for wide, box, others in searches:
         view, views = int(nodes.views[wide]), list(compress(nodes.views[others].tolist(), islice(untried, len(others))))
         wanted += [(view, box if box is None else box.tolist(), some) for some in batches(views, CLOSE_UPS_A_SEARCH)]
@@ -110,5 +110,5 @@ def _search(
         log.warning("Could not search view %d for close-ups: %s", wide, error)
 
 
-def _fingerprint() -> str:
+def pairs_fingerprint() -> str:
     return matching_fingerprint(_MATCHING, _MAGNIFYING)
