@@ -5,12 +5,13 @@ from typing import Literal
 
 from iconoid.services.stages import Stage
 
-Kind = Literal["build", "features", "cleanup", "annotation", "commons", "wikidata"]
+Kind = Literal["build", "features", "cleanup", "annotation", "evaluation", "commons", "wikidata"]
 _MODULES: dict[Kind, str] = {
     "build": "build.stages",
     "features": "declaring",
     "cleanup": "cleanup",
     "annotation": "annotation.stages",
+    "evaluation": "evaluation.stages",
     "commons": "wikimedia.commons",
     "wikidata": "wikimedia.wikidata",
 }

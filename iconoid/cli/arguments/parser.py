@@ -6,6 +6,7 @@ from importlib.metadata import version
 from iconoid.cli.arguments import (
     building,
     common_landmark,
+    evaluating,
     exporting,
     importing,
     keys,
@@ -45,6 +46,7 @@ def make_parser() -> argparse.ArgumentParser:
         landmarks,
         recognizing,
         common_landmark,
+        evaluating,
         photos,
         overlays,
         wikimedia,

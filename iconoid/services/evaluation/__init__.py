@@ -1,0 +1,1 @@
+"""Evaluation jobs: builds measured against labelled photos, with a report."""
