@@ -4,12 +4,19 @@ import csv
 from pathlib import Path
 from typing import NamedTuple
 
+from iconoid.recognition.measures import Truth
+
 
 class Labelled(NamedTuple):
     path: Path
     kind: str  # known, unlabelled, unseen, lookalike or none
     landmarks: frozenset[str]
     allowed: frozenset[str]  # those, and others that are partly in view
+
+    @property
+    def truth(self) -> Truth:
+        shown = self.landmarks if self.kind == "known" else frozenset[str]()
+        return Truth(shown, self.allowed, self.kind != "unlabelled")
 
 
 def read_labels(folder: Path, part: str) -> list[Labelled]:
