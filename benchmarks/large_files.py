@@ -70,14 +70,14 @@ def main(photos: Path, data: Path, pictures: Path | None) -> None:
                 for scope, path in (("recognize", "/v1/recognize"), ("upload", "/v1/photos"))
             ]
             replies = {name: [threads.submit(outcome, *route, body) for route in routes] for name, body in sent.items()}
-            peak = before = megabytes(api)
+            peak = 0.0
             while wait([each for pair in replies.values() for each in pair], 0.05).not_done:
                 peak = max(peak, megabytes(api))
             after = megabytes(api)
     print("| sent | as a query | as an upload |\n|---|---|---|")
     for name, (query, upload) in replies.items():
         print(f"| {name} | {query.result()} | {upload.result()} |")
-    print(f"\nThe server's processes held {before:,.0f} MB before, {peak:,.0f} at the peak and {after:,.0f} after.")
+    print(f"\nThe server's processes held {peak:,.0f} MB at the peak, and {after:,.0f} after.")
 
 
 if __name__ == "__main__":
