@@ -8,8 +8,9 @@ from iconoid.api.schemas.annotations import LISTED
 from iconoid.api.schemas.google import IMAGES_A_REQUEST
 from iconoid.catalog.collections import ID_PATTERN
 from iconoid.services import keys, landmark_fields, queries, sheets, webhooks
+from iconoid.services.evaluation import starting
 from iconoid.services.wikimedia import orders
-from iconoid.sources import archive, files, metadata
+from iconoid.sources import archive, files, label_lists, metadata
 
 PAGE = Path(__file__).parents[1] / "docs" / "limits.md"
 UNITS = {"KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "megapixels": 10**6}
@@ -45,6 +46,7 @@ IN_THE_CODE = {
     "a request in Google's format": [IMAGES_A_REQUEST, google.BODY_BYTES],
     "an annotation job of URLs or ids": [LISTED, annotations.LIST_BYTES],
     "an annotation job of uploads": [annotations.UPLOADS, annotations.UPLOAD_BYTES],
+    "an evaluation": [label_lists.LABELS, starting.BUILDS],
     "photo ids in a query string, and items on a page": [limits.ITEMS],
     "an `Idempotency-Key`": [idempotency.KEY_LENGTH],
     "webhooks of a collection": [webhooks.WEBHOOKS, webhooks.URL_LENGTH],

@@ -44,7 +44,8 @@ class _ZipOnDisk(io.FileIO):
 
 
 @contextmanager
-def open_archive(path: Path, shown_as: Parts = ()) -> Iterator[list[File | Refusal]]:
+def open_archive(path: Path, shown_as: Parts = (), manifests: bool = False) -> Iterator[list[File | Refusal]]:
+    """A manifest among the files is refused, unless the caller reads `manifests` itself."""
     with _ZipOnDisk(path) as file, _opened(file) as archive:
         unpacked = sum(member.file_size for member in archive.infolist())
         if unpacked > max(ANY_EXPANSION_BYTES, EXPANSION * path.stat().st_size):
@@ -55,7 +56,8 @@ def open_archive(path: Path, shown_as: Parts = ()) -> Iterator[list[File | Refus
             origin = origin_of((*shown_as, *(parts := _parts(member))))
             if not stat.S_ISLNK(member.external_attr >> 16):
                 inside = File(path, parts, origin, partial(_read, archive, lock, member))
-                found.append(Refusal(origin, _MANIFEST) if _is_manifest(inside, member.file_size) else inside)
+                refused = not manifests and _is_manifest(inside, member.file_size)
+                found.append(Refusal(origin, _MANIFEST) if refused else inside)
             elif not is_companion(parts[-1]):
                 found.append(Refusal(origin, "links in a zip are not followed"))
         yield found
