@@ -11,7 +11,7 @@ from tests.services.test_build import add, ask, build
 HALL, MUSEUM = "Turquoise Hall", "Maritime Museum"
 
 
-@pytest.mark.parametrize("engine", ["default", "words"])
+@pytest.mark.parametrize("engine", ["dinov2", "words"])
 def test_every_method_builds_and_recognises(site, town, engine):
     installation = site.open()
     for name in HALL, MUSEUM:
@@ -24,7 +24,7 @@ def test_every_method_builds_and_recognises(site, town, engine):
         {"seeds": "min-hash"},
         {"seeds": "random", "seed_share": 0.5},
     ):
-        build(installation, **options, **({} if engine == "default" else {"engine": engine}))
+        build(installation, engine=engine, **options)
         assert [each.name for each in ask(installation, query_of(town, HALL).jpeg)] == [HALL], options
     assert build(installation, seeds="random", seed_share=0.01)["landmarks"] <= 1
 
