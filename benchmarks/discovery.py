@@ -10,23 +10,15 @@ import hashlib
 import shutil
 import sys
 import tempfile
-from collections import Counter
 from pathlib import Path
 from statistics import mean
-from typing import NamedTuple
 
 from benchmarks.labels import Labelled, read_labels
 from benchmarks.rivals import print_rivals
 from benchmarks.sites import Client, Site
+from iconoid.recognition.measures import Recovery, recoveries
 
 MIN_PHOTOS = 10  # labelled ones, for a landmark to be judged
-
-
-class Recovered(NamedTuple):
-    photos: int
-    landmark: str  # the discovered one that holds most of them
-    coverage: float  # the share that it holds
-    purity: float  # of its photos that have any label, the share that show this one
 
 
 def members_of(server: Client, folder: Path) -> dict[str, list[Labelled]]:
@@ -38,17 +30,13 @@ def members_of(server: Client, folder: Path) -> dict[str, list[Labelled]]:
     }
 
 
-def recovery(server: Client, folder: Path) -> dict[str, Recovered]:
+def recovery(server: Client, folder: Path) -> dict[str, Recovery]:
     """By label, most photographed first."""
-    members, found = members_of(server, folder), {}
-    for name, count in Counter(n for each in read_labels(folder, "collection") for n in each.landmarks).most_common():
-        held, best = max((sum(name in each.landmarks for each in photos), id) for id, photos in members.items())
-        judged = [name in each.allowed for each in members[best] if each.kind != "unlabelled"]
-        found[name] = Recovered(count, best, held / count, mean(judged) if held else 0)
-    return found
+    clusters = [[each.truth for each in photos] for photos in members_of(server, folder).values()]
+    return recoveries(clusters, (each.truth for each in read_labels(folder, "collection")))
 
 
-def averages(found: dict[str, Recovered]) -> tuple[float, float]:
+def averages(found: dict[str, Recovery]) -> tuple[float, float]:
     """Coverage and purity."""
     judged = [each for each in found.values() if each.photos >= MIN_PHOTOS]
     return mean(each.coverage for each in judged), mean(each.purity for each in judged)
@@ -66,10 +54,10 @@ def main(folder: Path, data: Path | None = None) -> None:
         print_rivals(site.open())
 
 
-def print_recovery(found: dict[str, Recovered]) -> None:
+def print_recovery(found: dict[str, Recovery]) -> None:
     print("| label | photos | landmark | coverage | purity |\n|---|---|---|---|---|")
     for name, each in found.items():
-        print(f"| {name} | {each.photos} | {each.landmark} | {each.coverage:.0%} | {each.purity:.2f} |")
+        print(f"| {name} | {each.photos} | {each.cluster} | {each.coverage:.0%} | {each.purity:.2f} |")
     print("with {} or more photos: coverage {:.1%}, purity {:.3f}".format(MIN_PHOTOS, *averages(found)))
 
 

@@ -47,9 +47,11 @@ def warm_up() -> None:
     find_landmarks(simulate_graph(city, rng), city.owners, DiscoveryOptions())
 
 
-def build_here(installation: Installation, collection: str = "default") -> Counter[str]:
+def build_here(
+    installation: Installation, collection: str = "default", options: BuildOptions | None = None
+) -> Counter[str]:
     """Processor seconds, by stage."""
-    job, seconds = start_build(installation, collection, BuildOptions()), Counter[str]()
+    job, seconds = start_build(installation, collection, options or BuildOptions()), Counter[str]()
     while job.status in ACTIVE:
         with installation.database.read() as connection:
             numbers = list(free_tasks(connection, 1))
