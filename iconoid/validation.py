@@ -28,4 +28,4 @@ def validated(model: type[Model], values: Mapping[str, object], noun: str) -> Mo
         problem = error.errors()[0]
         known = f"there is no such {noun}; there are {', '.join(model.model_fields)}"
         cause = known if problem["type"] == "extra_forbidden" else problem["msg"]
-        raise InvalidInput(f"{noun} {problem['loc'][0]!r}: {cause}") from None
+        raise InvalidInput(f"{noun} {problem['loc'][0]!r}: {cause}" if problem["loc"] else cause) from None

@@ -73,6 +73,7 @@ def skipping_if_missing():
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="put the fixtures site and town_copy on Postgres")
+    parser.addoption("--fuzz-minutes", type=float, default=0, help="that the API is fuzzed for, with fresh seeds")
 
 
 def on_database(request, name=None):

@@ -41,6 +41,8 @@ _NOISE = re.compile(
     | (?<![a-z])(?:dsc[fn]?|img|imgp|pxl|pict|cimg|dji|gopr|mvimg|sam)[\W_]*\d+""",
     re.VERBOSE | re.IGNORECASE,
 )
+# With the marks that dress them, which would pass for a word, or for the start of the next.
+_EMOJI = re.compile(r"(?:[\u2600-\u27bf\u2b00-\u2bff\u20e3\ufe0e\ufe0f\U0001f000-\U0001faff]\u200d?)+")
 _DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+ | (?<!\d)(?:19[5-9]|20[0-4])\d(?!\d) | \d{5}", re.VERBOSE)
 
 
@@ -57,7 +59,7 @@ def words_of(text: str) -> list[str]:
 
 def whole_phrase(tag: str) -> Phrase | None:
     """As it stands, or not at all."""
-    words = words_of(tag)
+    words = words_of(tag := _EMOJI.sub(" ", tag))
     if _NOISE.search(tag) or _DATE.search(tag) or _is_occasion(words):
         return None
     return _phrase(" ".join(tag.replace("_", " ").split()), words, Role.TAG)
@@ -70,7 +72,7 @@ def opening_clause(text: str) -> list[Word]:
 
 def text_phrases(text: str) -> tuple[Phrase, ...]:
     """Each clause, its parts between prepositions, and the runs of capitalised words in those."""
-    text = _NOISE.sub(";", " ".join(text[:MAX_TEXT].split()))
+    text = _NOISE.sub(";", " ".join(_EMOJI.sub(";", text[:MAX_TEXT]).split()))
     dated = bool(_DATE.search(text))
     text = _DATE.sub(";", text) if dated else text
     found: dict[str, Phrase] = {}

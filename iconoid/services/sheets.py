@@ -17,7 +17,7 @@ from iconoid.services.landmarks import Catalogs
 from iconoid.sources.columns import Row, find_columns
 from iconoid.sources.delimited import lines_of, read_delimited
 from iconoid.sources.metadata import parse_fields, parse_truth, usable_tags
-from iconoid.sources.spreadsheet import Cell, csv_lines, unguarded
+from iconoid.sources.spreadsheet import FAILED_FORMULA, Cell, csv_lines, unguarded
 from iconoid.sources.text import clean_text, printable
 
 SHEET_BYTES = 64 * 2**20  # 100,000 landmarks take about 35 MB
@@ -29,7 +29,6 @@ _SPELLINGS = {column: (column.replace("_", ""),) for column in ("id", *_EDITABLE
     "latitude": ("latitude", "lat"),
     "longitude": ("longitude", "lon", "lng", "long"),
 }
-_FAILED_FORMULA = re.compile(r"#(N/A|NV|DIV/0!|[A-Z]{3,8}[!?])|Err:\d{3}")
 _NAME_IN = re.compile(r"name ?(?:[:@._ ] ?|\()(?P<language>[a-z]{2,3}(?:[-_][a-z0-9]{2,8})*)\)?", re.IGNORECASE)
 
 
@@ -118,7 +117,7 @@ def _touched(row: Row, languages: Sequence[str]) -> dict[str, Any]:
     """What the user changed. The rest must not undo edits and rebuilds that have come since the export."""
     checksum = str(row.fields.get("checksum") or "")[1:].lower()
     exported = set(re.findall(".{8}", checksum))
-    if failed := [column for column, cell in row.fields.items() if _FAILED_FORMULA.fullmatch(str(cell))]:
+    if failed := [column for column, cell in row.fields.items() if FAILED_FORMULA.fullmatch(str(cell))]:
         raise InvalidInput(f"{failed[0]} holds {row.fields[failed[0]]}, which is a formula that failed")
     values = _values({column: unguarded(str(cell or "")) for column, cell in row.fields.items()})
     # In a column that the user has added for a language, a blank says nothing.

@@ -8,7 +8,7 @@ from contextlib import suppress
 from iconoid.errors import InvalidInput
 from iconoid.sources.files import File, position_in, read_record, texts_in
 from iconoid.sources.labels import Labels
-from iconoid.sources.text import plain_text
+from iconoid.sources.markup import plain_text
 
 _COPY = r"(?: ?\(\d+\))?"  # of a second download
 _PICTURES = re.compile(rf"data-download-\d+{_COPY}(\.zip)?", re.IGNORECASE)

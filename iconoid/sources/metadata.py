@@ -70,7 +70,7 @@ class Metadata:
 
 def usable_tags(texts: Iterable[str]) -> tuple[str, ...]:
     """Clean, distinct tags, cut to the limits: for those that the user did not type, and so cannot correct."""
-    return tuple(tag for tag in _distinct(texts) if len(tag) <= limits.TEXT_LENGTH)[: limits.TAGS]
+    return tuple(tag for tag in _distinct(texts) if len(tag) <= limits.TEXT_LENGTH and not is_blank(tag))[: limits.TAGS]
 
 
 def parse_fields(fields: Mapping[str, object]) -> tuple[str | None, Metadata]:
@@ -163,7 +163,7 @@ def _split_tags(text: str) -> object:
     if re.fullmatch(r"""\[\s*(["'].*)?\]""", text, re.DOTALL):
         for parse in (json.loads, ast.literal_eval):  # pandas writes a list in a cell as Python does
             with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-                return parse(text)
+                return json.loads(json.dumps(parse(text)))  # which refuses bytes, sets and endless numbers
         raise invalid_field("tags", text, "starts like a JSON list but is not one")
     return text.split(next((separator for separator in _TAG_SEPARATORS if separator in text), ";"))
 

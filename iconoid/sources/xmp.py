@@ -39,7 +39,7 @@ def parse_xmp(packet: bytes | str) -> Labels:
         raise TooLarge(f"the XMP has more than the limit of {limits.XML_TAGS:,} tags")
     root = fromstring(packet.strip(b"\0 \t\r\n") if isinstance(packet, bytes) else packet)
     # Deeper descriptions are about other things, such as the pictures that this one was made from.
-    photo = [description for rdf in root.iter(f"{RDF}RDF") for description in rdf]
+    photo = list(next(root.iter(f"{RDF}RDF"), ()))
     shown = [
         part for node in photo for places in node.findall(f"{_IPTC_EXTENSION}LocationShown") for part in places.iter()
     ]

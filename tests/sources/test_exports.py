@@ -4,16 +4,16 @@ import json
 import zipfile
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from iconoid.errors import IconoidError
 from iconoid.geo import Position
 from iconoid.sources.entry import Refusal
+from iconoid.sources.markup import plain_text
 from iconoid.sources.metadata import Metadata
 from iconoid.sources.source import open_source
 from iconoid.sources.suggested import mark_of
-from iconoid.sources.text import plain_text
 
 ALBUM = "Takeout/Google Photos/Rome"
 TAKEOUT = "takeout-20240501T101500Z-{:03}.zip"
@@ -194,5 +194,7 @@ def test_html_becomes_the_words_that_a_browser_shows():
 
 
 @given(st.lists(st.sampled_from(["<", ">", "![", "!--", "&#", "x", "/", "script", "9" * 5000, ";", "\0", "?"])))
+@example(["&#", "9" * 5000, ";"])
+@example(["<a "] * 200_000)
 def test_any_html_gives_text(parts):
     assert "\0" not in plain_text("".join(parts))

@@ -10,8 +10,9 @@ from iconoid.errors import InvalidInput
 from iconoid.geo import Position, position_from
 from iconoid.naming.vocabulary import is_maintenance
 from iconoid.sources.entry import Entry, Refusal
+from iconoid.sources.markup import plain_text
 from iconoid.sources.metadata import DESCRIPTION_LENGTH, Credit, Metadata, usable_tags
-from iconoid.sources.text import clean_text, plain_text
+from iconoid.sources.text import clean_text
 from iconoid.sources.wikimedia.client import Client, Page
 
 BATCH = 50  # pages that one request may name
