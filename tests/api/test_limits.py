@@ -1,16 +1,22 @@
 """Input past a limit, and processes that die, on a live server."""
 
-import signal
+import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
-import psutil
 import pytest
 
 from benchmarks.servers import has_ended
 from iconoid import limits
 from tests.installations import ADMIN_KEY, Client, wait_for
 
+FRAGILE_DECODER = """
+import os
+from PIL import Image
+
+sound = Image.open
+Image.open = lambda file, **options: os.abort() if file.getvalue().endswith(b"FATAL") else sound(file, **options)
+"""
 JSON = {"Content-Type": "application/json"}
 
 
@@ -48,22 +54,37 @@ def test_readiness_tells_strangers_nothing_of_other_collections(public):
         assert (there.status_code, absent.status_code, absent.text) == (status, status, there.text)
 
 
-def test_a_crash_costs_one_query_and_no_process_outlives_the_server(built_town, town, town_folder):
+def test_a_file_that_crashes_its_decoder_costs_that_file_alone(site, town, town_folder, tmp_path):
+    good, other, stored = ((town_folder / shot.file).read_bytes() for shot in town.photos[:3])
+    (heap := tmp_path / "heap").mkdir()
+    for name, data in {"good.jpg": good, "stored.jpg": stored + b"FATAL"}.items():
+        (heap / name).write_bytes(data)
+    site.run("import", heap)  # while the decoder is still sound
+    (tmp_path / "sitecustomize.py").write_text(FRAGILE_DECODER)
+    fragile = {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path]), "ICONOID_CORES": 1}
+    (heap / "new.jpg").write_bytes(fatal := other + b"FATAL")
+    assert "new.jpg: the picture is damaged: it crashed" in "".join(site.run("import", heap, **fragile)[:2])
+
+    with site.serve(**fragile) as api:
+        assert api.build()["status"] == "succeeded"
+        assert "it crashed its decoder" in api.command.err
+        for path in ("/v1/recognize", "/v1/photos"):
+            assert "it crashed its decoder" in api.post(path, content=fatal).json()["detail"]
+            assert api.post(path, content=good).is_success
+        job = api.finished(api.ask("POST", "/v1/annotations", files=[("image", fatal), ("image", good)]))
+        assert (job["status"], job["report"]["refused"], job["report"]["empty"]) == ("succeeded", 1, 1)
+
+
+def test_a_killed_answerer_costs_no_query_and_none_outlives_its_server(built_town, town, town_folder):
     picture = (town_folder / town.queries[0].file).read_bytes()
     with built_town.start("serve", "--port", 0, ICONOID_CORES=1) as server, Client(server.url(), ADMIN_KEY) as api:
-        expected = api.recognize(picture)
-        for death, status in ((signal.SIGSEGV, 400), (signal.SIGKILL, 200)):
-            (answerer,) = readers_of(server)
-            answerer.suspend()
-            with ThreadPoolExecutor(1) as thread:
-                reply = thread.submit(api.post, "/v1/recognize", content=picture)
-                wait_for(lambda: "iconoid_pictures_in_flight 1" in api.get("/metrics").text)
-                api.get("/metrics")  # by when the query has been handed over
-                answerer.send_signal(death)
-                with suppress(psutil.NoSuchProcess):
-                    answerer.resume()
-                assert reply.result().status_code == status
-            assert api.recognize(picture) == expected
-        left = readers_of(server)
+        expected, (answerer,) = api.recognize(picture), readers_of(server)
+        answerer.suspend()
+        with ThreadPoolExecutor(1) as thread:
+            answer = thread.submit(api.recognize, picture)
+            wait_for(lambda: "iconoid_pictures_in_flight 1" in api.get("/metrics").text)
+            answerer.kill()
+            assert answer.result() == expected
+        (successor,) = readers_of(server)
         server.kill()
-        wait_for(lambda: all(map(has_ended, left)))
+        wait_for(lambda: has_ended(successor))
