@@ -17,6 +17,7 @@ from PIL import Image
 from benchmarks.hardships import PLACEMENTS, as_jpeg, harden
 from benchmarks.labels import read_labels
 from benchmarks.sites import Client, Site
+from iconoid.recognition.measures import Truth
 
 STRANGERS = ("unseen", "lookalike", "none")  # rows where any name is false
 
@@ -41,7 +42,8 @@ def outcomes(server: Client, queries: Iterable[Query]) -> dict[str, Counter[str]
 
     def judge(query: Query) -> tuple[str, str]:
         name = next((found["name"] for found in server.recognize(query.picture)), None)
-        return query.row, "silent" if not name else "right" if name.lower() in query.names else "wrong"
+        naming = Truth(query.names, query.names).naming([name])
+        return query.row, naming or "silent"
 
     rows: dict[str, Counter[str]] = defaultdict(Counter)
     with ThreadPoolExecutor(4) as threads:

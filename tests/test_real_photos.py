@@ -42,7 +42,7 @@ def test_landmarks_are_whole_and_pure_and_neighbours_stay_apart(server, folder):
     coverage, purity = averages(found)
     assert coverage >= 0.87
     assert purity >= 0.98
-    assert found["all souls"].landmark != found["radcliffe camera"].landmark
+    assert found["all souls"].cluster != found["radcliffe camera"].cluster
 
 
 def test_no_landmark_is_named_after_its_city(server):
