@@ -16,9 +16,9 @@ _STEPS = 5
 
 
 def precision_recall_plot(builds: Sequence[Figures]) -> Element:
-    """Good builds differ only near the top, so the axis starts just under the lowest point."""
+    """Good builds differ only near the top, so the axis starts under the lowest point."""
     lowest = min((each.curve.precisions.min(initial=1) for each in builds), default=0)
-    floor = min(0.9, math.floor(lowest * 10) / 10)
+    floor = next(each for each in (0.9, 0.75, 0.5, 0) if each <= lowest)
     marks = []
     for place, (scores, precisions, recalls) in enumerate(each.curve for each in builds):
         if len(scores):

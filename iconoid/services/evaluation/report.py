@@ -65,7 +65,7 @@ def _table(corner: str, builds: Sequence[Measured], rows: Child) -> Element:
 
 
 def _row(title: str, note: str, cells: Sequence[Child]) -> Element:
-    return el("tr", el("th", title, el("small", note), scope="row"), (el("td", each) for each in cells))
+    return el("tr", el("th", title, " ", el("small", note), scope="row"), (el("td", each) for each in cells))
 
 
 def _key(place: int, *text: Child) -> Element:
