@@ -11,6 +11,7 @@ from iconoid.discovery.graph import Array
 from iconoid.recognition.index import ORIGIN, REFERENCE, SPARE, Index
 from iconoid.retrieval.shortlist import Shortlist
 from iconoid.services.build.compaction import load_stand_ins
+from iconoid.services.build.scoring import save_paths
 from iconoid.services.build.state import INDEX, MEMBER, Nodes, load_discovered, load_embeddings, load_nodes, save
 from iconoid.services.engines import engine_of
 from iconoid.services.feature_store import PLACES, FeatureStore
@@ -28,6 +29,7 @@ def index_and_publish(assignment: Assignment) -> Result:
     searched = np.unique(index.references["view"][: index.searched]).tolist()
     save(assignment, PLACES, FeatureStore(assignment.installation, searched).to_bytes())
     engine_of(assignment).write_files(assignment)
+    save_paths(assignment)
     save(assignment, INDEX, index.to_bytes())
     summary = {
         "photos": len(np.unique(nodes.photos["photo"])),
