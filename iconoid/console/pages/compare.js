@@ -3,6 +3,7 @@
 import { Problem, api } from "../base/api.js";
 import { el, fill } from "../base/dom.js";
 import { capital } from "../base/words.js";
+import { select } from "../parts/controls.js";
 import { dropZone, filePicker, takingDrops } from "../parts/dropping.js";
 import { emptyState, heading } from "../parts/layout.js";
 import { boxMark, framed, localPicture } from "../parts/pictures.js";
@@ -23,11 +24,7 @@ export function comparePage() {
     });
     if (latest === asked) fill(result, nodes);
   }
-  const method = el(
-    "select",
-    { "aria-label": "Method", onchange: () => files && take(files) },
-    Object.entries(METHODS).map(([value, label]) => el("option", { value }, label)),
-  );
+  const method = select(METHODS, "matches", { "aria-label": "Method", onchange: () => files && take(files) });
   const zone = dropZone(
     take,
     "Drop 2 to 100 photos, or a folder",
@@ -35,7 +32,8 @@ export function comparePage() {
     filePicker("Choose photos", take, { accept: "image/*,.heic", multiple: true }, { kind: "primary" }),
   );
   zone.classList.add("large");
-  return [heading("Compare", "See which photos show the same object, and where.", method), zone, takingDrops(result, take)];
+  const about = "See which photos show the same object, and where.";
+  return [heading("Compare", about, method), zone, takingDrops(result, take)];
 }
 
 async function compare(files, method) {
