@@ -84,7 +84,7 @@ def parse_fields(fields: Mapping[str, object]) -> tuple[str | None, Metadata]:
         ),
         private=_private(fields),
         description=_text("description", fields.get("description"), DESCRIPTION_LENGTH),
-        landmark=_text("landmark", fields.get("landmark")),
+        landmark=_text("landmark", fields.get("landmark"), limits.ID_LENGTH),
         credit=_credit(fields),
     )
 

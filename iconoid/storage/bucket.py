@@ -19,6 +19,7 @@ _CREDENTIALS = (
     "AWS_CONTAINER_CREDENTIALS_FULL_URI",
     "AWS_METADATA_ENDPOINT",
 )
+_ENDPOINTS = ("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL", "AWS_ENDPOINT")  # the first wins
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +29,7 @@ class BucketStorage:
         """`url` is s3://BUCKET/FOLDER. The endpoint, region and credentials are in the usual AWS_* variables."""
         if not any(map(os.environ.get, _CREDENTIALS)):
             raise Unavailable("S3 storage needs credentials: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
-        endpoint = os.environ.get("AWS_ENDPOINT_URL") or os.environ.get("AWS_ENDPOINT", "")
+        endpoint = next(filter(None, map(os.environ.get, _ENDPOINTS)), "")
         with _translated():
             self._store = S3Store.from_url(
                 url,
@@ -38,7 +39,7 @@ class BucketStorage:
 
     def put(self, key: str, data: bytes) -> None:
         with _translated():
-            self._store.put(key, data)
+            self._store.put(key, data, use_multipart=False)  # the parts of a broken upload would stay, unseen
 
     def put_new(self, key: str, data: bytes) -> None:
         with _translated(), suppress(AlreadyExistsError):

@@ -31,7 +31,8 @@ class Annotator:
         def add(connection: Connection) -> None:
             add_photos(connection, self._collection, self._job, chosen)
             known = sources_of(connection, self._job) if chosen else ()
-            add_sources(connection, self._collection, self._job, [(id, id) for id in chosen or () if id not in known])
+            unknown = [(id, id[: limits.ID_LENGTH + 1]) for id in chosen or () if id not in known]  # keys are indexed
+            add_sources(connection, self._collection, self._job, unknown)
 
         return self._start("photos", add)
 
