@@ -1,9 +1,12 @@
 """What routes ask for, and where it comes from."""
 
-from collections.abc import Callable, Mapping
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Any, NamedTuple, TypeVar
 
+from anyio import open_file
 from fastapi import Depends, Query, Request
 from fastapi.dependencies.models import Dependant
 from fastapi.exceptions import RequestValidationError
@@ -12,7 +15,7 @@ from pydantic_core import from_json
 from starlette.datastructures import FormData, UploadFile
 
 from iconoid import limits
-from iconoid.api.load import Load
+from iconoid.api.load import PICTURES_A_CORE, Load
 from iconoid.catalog.collections import DEFAULT, ID_PATTERN
 from iconoid.errors import InvalidInput
 from iconoid.services.installation import Installation
@@ -20,6 +23,10 @@ from iconoid.services.keys import Caller
 from iconoid.services.landmarks import Catalogs
 from iconoid.services.queries import download
 from iconoid.services.records import Records
+
+ZIP_BYTES = 8 * 2**30
+_BYTES = {"type": "string", "format": "binary"}
+ZIP_BODY = {"required": True, "content": {"application/octet-stream": {"schema": _BYTES}}}
 
 T = TypeVar("T")
 Model = TypeVar("Model", bound=BaseModel)
@@ -143,13 +150,24 @@ UploadedOrLinked = Annotated[Upload, Depends(_upload_or_link)]
 
 def picture_body(**fields: dict[str, Any]) -> dict[str, Any]:
     """The OpenAPI description of what `Uploaded` reads, or with a `url` field, `UploadedOrLinked`."""
-    file, needed = {"type": "string", "format": "binary"}, "url" not in fields
+    file, needed = _BYTES, "url" not in fields
     form = {"type": "object", "required": ["image"] if needed else [], "properties": {"image": file, **fields}}
     content = {"multipart/form-data": {"schema": form}, "application/octet-stream": {"schema": file}}
     if not needed:
         content["application/json"] = {"schema": {"type": "object", "required": ["url"], "properties": fields}}
     query = [{"name": name, "in": "query", "schema": schema} for name, schema in fields.items()]
     return {"requestBody": {"required": needed, "content": content}, "parameters": query}
+
+
+@asynccontextmanager
+async def body_on_disk(request: Request, name: str) -> AsyncIterator[Path]:
+    """Of a route that takes a ZIP_BODY, as a file of this name."""
+    load: Load = request.app.state.load
+    with load.pictures.holding(request.state.client, PICTURES_A_CORE // 4), TemporaryDirectory() as folder:
+        async with await open_file(path := Path(folder, name), "wb") as file:
+            async for chunk in request.stream():
+                await file.write(chunk)
+        yield path
 
 
 def downloaded(request: Request, url: str) -> AbstractAsyncContextManager[bytes]:

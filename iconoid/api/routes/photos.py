@@ -1,37 +1,35 @@
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
-from anyio import open_file, to_thread
+from anyio import to_thread
 from fastapi import Depends, Query, Request, Response
 
 from iconoid import limits
 from iconoid.api.guard import access, guarded_router
-from iconoid.api.load import PICTURES_A_CORE
 from iconoid.api.parameters import (
+    ZIP_BODY,
+    ZIP_BYTES,
     Calling,
     CollectionId,
     Installed,
     Paging,
     Uploaded,
     VisibleRecords,
+    body_on_disk,
     on_a_core,
     picture_body,
 )
 from iconoid.api.pictures import PictureReply
 from iconoid.api.schemas.base import Listing, listing
 from iconoid.api.schemas.photos import Deletion, ImportSummary, Photo, PhotoChange, UploadedPhoto
-from iconoid.services import importing, photos
+from iconoid.api.schemas.similar import SimilarPhoto, similar_photos
+from iconoid.services import importing, photos, similar
 from iconoid.services.photo_files import preview_of
 from iconoid.sources.forwarding import entry_of
 from iconoid.sources.metadata import CREDIT_FIELDS, parse_truth
 
-ZIP_BYTES = 8 * 2**30
-
 router = guarded_router("photos")
 
 _RESTORE = "Take in a photo even if it was deleted."
-_ZIP = {"required": True, "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
 _FIELDS = picture_body(
     id={"type": "string", "description": "Your own id for the photo.", "example": "IMG-0042"},
     title={"type": "string", "example": "The Camera at dusk"},
@@ -55,6 +53,7 @@ async def _choice(
 
 
 _Chosen = Annotated[photos.Choice, Depends(_choice)]
+_Likest = Annotated[int, Query(ge=1, le=similar.MOST)]
 
 
 @router.post(
@@ -84,7 +83,7 @@ async def upload_photo(
     return UploadedPhoto.of(photo, outcome=outcome)
 
 
-@router.post("/zip", openapi_extra=access(max_bytes=ZIP_BYTES) | {"requestBody": _ZIP})
+@router.post("/zip", openapi_extra=access(max_bytes=ZIP_BYTES) | {"requestBody": ZIP_BODY})
 async def upload_zip(
     request: Request,
     installation: Installed,
@@ -96,13 +95,7 @@ async def upload_zip(
     restore: Annotated[bool, Query(description=_RESTORE)] = False,
 ) -> ImportSummary:
     """Import a zip, sent as the raw body, as `iconoid import` does. The reply comes when its photos are in."""
-    with (
-        request.app.state.load.pictures.holding(request.state.client, PICTURES_A_CORE // 4),
-        TemporaryDirectory() as folder,
-    ):
-        async with await open_file(path := Path(folder, name), "wb") as file:
-            async for chunk in request.stream():
-                await file.write(chunk)
+    async with body_on_disk(request, name) as path:
         report = await to_thread.run_sync(
             importing.import_uploaded_zip, installation, collection, path, caller, restore
         )
@@ -124,7 +117,26 @@ def list_photos(records: VisibleRecords, paging: Paging, choice: _Chosen) -> Lis
     return listing([Photo.of(row) for row in page.rows], page)
 
 
+@router.post("/similar", openapi_extra=access(picture=True) | picture_body())
+async def search_photos(
+    request: Request, installation: Installed, collection: CollectionId, upload: Uploaded, limit: _Likest = 20
+) -> Listing[SimilarPhoto]:
+    """The photos that are most like a picture, which is not stored. Those that match it come first."""
+    return similar_photos(
+        await on_a_core(request, lambda: similar.similar_to_picture(installation, collection, upload.data, limit))
+    )
+
+
 # Users' ids may hold slashes, so the longer paths come first.
+@router.get("/{id:path}/similar")
+async def list_similar_photos(
+    id: str, request: Request, installation: Installed, collection: CollectionId, limit: _Likest = 20
+) -> Listing[SimilarPhoto]:
+    """Among all the photos of the published build, in a landmark or not. Those that match it come first."""
+    found = await on_a_core(request, lambda: similar.similar_to_photo(installation, collection, id, limit))
+    return similar_photos(found)
+
+
 @router.get("/{id:path}/thumbnail", response_class=PictureReply, openapi_extra=access("upload"))
 def get_thumbnail(id: str, records: VisibleRecords) -> Response:
     """An upright JPEG of about 360 × 270 pixels, without metadata."""
