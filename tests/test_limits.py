@@ -31,7 +31,7 @@ IN_THE_CODE = {
     "tags of a photo or a landmark": [limits.TAGS],
     "a tag, title, owner or name": [limits.TEXT_LENGTH],
     "a description": [metadata.DESCRIPTION_LENGTH],
-    "a photo's id": [limits.ID_LENGTH],
+    "a photo's id, and its `landmark`": [limits.ID_LENGTH],
     "a collection's name": [max(length for length in range(999) if re.fullmatch(ID_PATTERN, "a" * length))],
     "languages in one edit": [landmark_fields.LANGUAGES],
     "a sidecar": [files.SIDECAR_BYTES],

@@ -1,6 +1,7 @@
 """Celery carries the numbers of tasks to workers. The tasks stay in SQL, so Redis may lose or repeat anything."""
 
 import logging
+import os
 import signal
 import warnings
 from collections.abc import Iterator
@@ -31,6 +32,8 @@ class Broker:
         assert installation.settings.broker_url
         url = installation.settings.broker_url.get_secret_value()
         self._database, self._redis = installation.database, Redis.from_url(url, **_TIMEOUTS)
+        for name in [name for name in os.environ if name.startswith("CELERY_")]:  # another app's would overrule `url`
+            del os.environ[name]
         self.celery = Celery("iconoid", broker=url, set_as_current=False)
         self.celery.conf.update(
             task_default_queue=QUEUE,
