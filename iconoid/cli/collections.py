@@ -1,8 +1,8 @@
 """iconoid collections"""
 
-import json
 from argparse import Namespace
 
+from iconoid.api.schemas.base import listing
 from iconoid.api.schemas.collections import Collection
 from iconoid.catalog.database import Record
 from iconoid.cli.photos import finish_deletion, follow_cleanup
@@ -36,10 +36,11 @@ def delete(settings: Settings, arguments: Namespace) -> None:
 
 
 def _show(rows: list[Record], as_json: bool) -> None:
-    shown = [Collection.model_validate(row).model_dump(mode="json") for row in rows]
+    found = [Collection.model_validate(row) for row in rows]
     if as_json:
-        print(json.dumps(shown))
+        print(listing(found).model_dump_json())
     else:
+        shown = [each.model_dump(mode="json") for each in found]
         for settings in (each["settings"] for each in shown):
             settings["build_options"] = " ".join(f"{n}={v}" for n, v in settings["build_options"].items()) or None
         header = "id", "published", *shown[0]["settings"]

@@ -53,10 +53,12 @@ async function create(collections) {
     ...Object.fromEntries(collections.map(({ id }) => [id, id])),
     ...(!session().collection && { "": "All collections" }),
   };
+  const binding = select(choices, collection(), { name: "collection" });
+  const onchange = ({ target }) => (binding.disabled = target.value === "metrics"); // metrics cover all collections
   const content = [
     field("Name", el("input", { name: "name", placeholder: "Android app", autofocus: true, autocomplete: "off" })),
-    field("Scope", select(SCOPES, "recognize", { name: "scope" })),
-    field("Collection", select(choices, collection(), { name: "collection" })),
+    field("Scope", select(SCOPES, "recognize", { name: "scope", onchange })),
+    field("Collection", binding),
     field("Requests a minute", el("input", { name: "rate_limit", type: "number", min: 1, placeholder: "Default" })),
   ];
   const made = await ask("New key", content, "Create", (fields) =>

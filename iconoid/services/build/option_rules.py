@@ -68,10 +68,11 @@ class Options(BaseModel):
         for name, schema in self.model_json_schema()["properties"].items():
             kind = schema.get("anyOf", [schema])[0]  # of one that may be null, the rest
             bounds = " and ".join(f"{words} {kind[bound]:,}" for bound, words in _BOUNDS.items() if bound in kind)
+            choices = [kind["const"]] if "const" in kind else kind.get("enum")
             described.append(
                 {key: schema[key] for key in ("title", "description", "default")}
                 | {"name": name, "value": getattr(self, name), "type": kind["type"], "range": bounds or None}
-                | {"choices": kind.get("enum"), "research": schema["x-research"], "needs": schema["x-needs"]}
+                | {"choices": choices, "research": schema["x-research"], "needs": schema["x-needs"]}
             )
         return described
 
