@@ -8,12 +8,14 @@ import { buildPage } from "./pages/build.js";
 import { buildsPage, jobsPage } from "./pages/builds.js";
 import { collectionsPage } from "./pages/collections.js";
 import { comparePage } from "./pages/compare.js";
+import { evaluationPage, evaluationsPage } from "./pages/evaluations.js";
 import { keysPage } from "./pages/keys.js";
 import { landmarkPage } from "./pages/landmark/page.js";
 import { landmarksPage } from "./pages/landmarks.js";
 import { photosPage } from "./pages/photos.js";
 import { reviewPage } from "./pages/review/page.js";
 import { signIn } from "./pages/sign-in.js";
+import { similarPage } from "./pages/similar.js";
 import { startPage } from "./pages/start.js";
 import { tryPage } from "./pages/try.js";
 import { emptyState, failedState } from "./parts/layout.js";
@@ -29,7 +31,9 @@ const PAGES = {
   compare: { section: "compare", show: comparePage },
   review: { section: "review", show: reviewPage, needsBuild: true },
   photos: { section: "photos", show: photosPage },
+  similar: { section: "photos", show: similarPage, needsBuild: true },
   builds: { section: "builds", show: (at) => (at.id ? buildPage : buildsPage)(at) },
+  evaluations: { section: "builds", show: (at) => (at.id ? evaluationPage : evaluationsPage)(at) },
   jobs: { section: "builds", show: jobsPage },
   keys: { section: "keys", show: keysPage },
   collections: { section: "keys", show: collectionsPage },

@@ -11,7 +11,7 @@ import { badge, emptyState, heading, paged, tabs } from "../parts/layout.js";
 import { optionFields } from "../parts/options.js";
 import { toast } from "../parts/toasts.js";
 
-const TABS = { builds: "Builds", jobs: "Jobs" };
+export const TABS = { builds: "Builds", evaluations: "Evaluations", jobs: "Jobs" };
 
 export async function buildsPage({ signal, state }) {
   const [builds, jobs] = await Promise.all([

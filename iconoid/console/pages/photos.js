@@ -2,7 +2,7 @@ import { api, photoPath } from "../base/api.js";
 import { el, fill } from "../base/dom.js";
 import { href } from "../base/router.js";
 import { addingPhotos } from "../parts/adding.js";
-import { photoTile, titleOf } from "../parts/cards.js";
+import { photoTile, similarLink, titleOf } from "../parts/cards.js";
 import { button } from "../parts/controls.js";
 import { ask } from "../parts/dialogs.js";
 import { badge, heading, paged } from "../parts/layout.js";
@@ -13,8 +13,11 @@ export async function photosPage({ signal }) {
     fill(list, (await paged("/v1/photos", {}, signal, el("ul.tiles"), tile)).nodes);
   }
   await load();
-  const toBuilds = el("a.button", { href: href("builds") }, "Go to builds");
-  return [heading("Photos", "New ones count from the next build on.", toBuilds), addingPhotos(load, signal), list];
+  const links = [
+    el("a.button", { href: href("similar") }, "Search by a picture"),
+    el("a.button", { href: href("builds") }, "Go to builds"),
+  ];
+  return [heading("Photos", "New ones count from the next build on.", links), addingPhotos(load, signal), list];
 }
 
 function tile(photo) {
@@ -26,7 +29,8 @@ function tile(photo) {
     node.remove();
   }
   const node = photoTile(photo, {
-    actions: (close) => button("Delete", () => remove(close), { symbol: "remove" }),
+    actions: (close) =>
+      el("div.row", similarLink(photo), button("Delete", () => remove(close), { symbol: "remove" })),
     marks: photo.private && el("div.corner", badge("Private")),
   });
   return node;

@@ -36,6 +36,8 @@ export function landmarkCard(landmark) {
 
 export const titleOf = (photo) => photo.title ?? photo.id;
 
+export const similarLink = (photo) => el("a.button", { href: href("similar", { photo: photo.id }) }, "Similar photos");
+
 /** `actions` are for the photo's dialog, and `marks` lie on the tile. */
 export function photoTile(photo, { actions, marks, large } = {}) {
   const opening = { type: "button", "aria-label": `Open ${titleOf(photo)}`, onclick: () => showPhoto(photo, actions) };

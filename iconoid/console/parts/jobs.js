@@ -2,7 +2,7 @@
 
 import { api } from "../base/api.js";
 import { el, fill } from "../base/dom.js";
-import { refresh } from "../base/router.js";
+import { href, refresh } from "../base/router.js";
 import { capital, counted, dotted, duration, moment, number } from "../base/words.js";
 import { button } from "./controls.js";
 import { badge } from "./layout.js";
@@ -34,9 +34,10 @@ export function jobCard(job, signal, ended = refresh) {
   const [title, body] = [el("div"), el("div.stack")];
   const cancel = button("Cancel", () => api.post(`/v1/jobs/${job.id}/cancel`));
   const retry = button("Retry", () => api.post(`/v1/jobs/${job.id}/retry`).then(refresh));
+  const results = el("a.button", { href: href(`evaluations/${job.id}`) }, "Results");
 
   function draw() {
-    const { refusals = [], refused, ...report } = job.report;
+    const { refusals = [], refused, builds, ...report } = job.report;
     const counts = Object.entries(report).map(
       ([name, count]) => count && `${number(count)} ${name.replaceAll("_", " ")}`,
     );
@@ -53,6 +54,7 @@ export function jobCard(job, signal, ended = refresh) {
       refused ? refusalList(refusals, refused) : null,
     );
     cancel.hidden = Boolean(job.finished) || job.kind === "cleanup";
+    results.hidden = job.kind !== "evaluation" || job.status !== "succeeded";
     retry.hidden = !["failed", "cancelled"].includes(job.status);
   }
   async function follow() {
@@ -68,7 +70,7 @@ export function jobCard(job, signal, ended = refresh) {
 
   draw();
   if (!job.finished) follow();
-  return el("div.panel.stack.job", el("div.spread", title, el("div.row", cancel, retry)), body);
+  return el("div.panel.stack.job", el("div.spread", title, el("div.row", cancel, retry, results)), body);
 }
 
 function progressOf({ kind, stage, status, progress: { done, total } }) {
