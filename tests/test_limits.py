@@ -3,7 +3,7 @@ from pathlib import Path
 
 from iconoid import fetch, limits
 from iconoid.api import connections, guard, idempotency, load
-from iconoid.api.routes import annotations, google, photos
+from iconoid.api.routes import annotations, common_landmark, google, photos
 from iconoid.api.schemas.annotations import LISTED
 from iconoid.api.schemas.google import IMAGES_A_REQUEST
 from iconoid.catalog.collections import ID_PATTERN
@@ -45,6 +45,7 @@ IN_THE_CODE = {
     "a catalog's spreadsheet": [sheets.SHEET_BYTES],
     "a request in Google's format": [IMAGES_A_REQUEST, google.BODY_BYTES],
     "an annotation job of URLs or ids": [LISTED, annotations.LIST_BYTES],
+    "a set of pictures for `common-landmark`": [common_landmark.PICTURES, common_landmark.SET_BYTES],
     "an annotation job of uploads": [annotations.UPLOADS, annotations.UPLOAD_BYTES],
     "an evaluation": [label_lists.LABELS, starting.BUILDS],
     "photo ids in a query string, and items on a page": [limits.ITEMS],

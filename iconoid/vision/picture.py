@@ -41,7 +41,7 @@ _TURNS = {  # by EXIF orientation; from 5 on, the sides swap
 # A camera's picture that is wanted at no more than this, and at a quarter of its size or less, is reduced by quicker
 # means. They move a photo's pixels by one or two levels of 255.
 _HASTY_AREA, _CAMERA_PIXELS = 1_000_000, 4_000_000
-_LEAST_THUMBNAIL = 70_000  # pixels; an iPhone's has 320 × 240 or more
+_LEAST_THUMBNAIL = 55_000  # pixels; one that is 320 long has more, up to 16:9
 
 pillow_heif.register_heif_opener(depth_images=False, aux_images=False, decode_threads=1)  # one picture a core
 Image.MAX_IMAGE_PIXELS = limits.PIXELS  # Pillow's own default refuses a 200-megapixel phone photo
