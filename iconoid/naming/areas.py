@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from iconoid.geo import Position, metres_between
+from iconoid.geo import Position, median_position, metres_between
 from iconoid.naming.candidates import Candidate
 from iconoid.naming.options import NameOptions
 from iconoid.naming.usage import Usage
@@ -66,7 +66,7 @@ def _are_namesakes(usage: Usage, seen: list[_Appearance], options: NameOptions) 
     best = [candidate for candidate, found in seen if candidate is found[0] and candidate.titled >= 2]
     if not best or sum(len(candidate.photos) for candidate in best) < len(usage.carriers[best[0].key]) / 2:
         return False
-    centres = [np.median(positions, axis=0) for one in best if (positions := _positions(usage, one.photos))]
+    centres = [median_position(positions) for one in best if (positions := _positions(usage, one.photos))]
     apart = all(metres_between(a, b) > options.namesake_distance for a, b in combinations(centres, 2))
     return len(centres) >= 2 and apart
 

@@ -54,17 +54,17 @@ def store_files(installation: Installation, collection: str, data: bytes, small:
 def store_downsized(installation: Installation, collection: str, data: bytes, picture: str) -> PhotoFile:
     """The copy is made from the pixels alone. It keeps the original's digest, by which an import knows it again."""
     pixels = decode(data, DOWNSIZED_AREA).pixels[:_LONGEST_SIDE, :_LONGEST_SIDE]
-    copy = _jpeg(pixels, quality=88)
+    copy = as_jpeg(pixels, quality=88)
     installation.storage.put(layout.original(collection, sha256 := hashlib.sha256(copy).hexdigest()), copy)
     return PhotoFile(sha256, picture, "image/jpeg", pixels.shape[1], pixels.shape[0], downsized=True)
 
 
 def thumbnail_of(small: Picture) -> bytes:
-    return _jpeg(small.pixels, quality=80)
+    return as_jpeg(small.pixels, quality=80)
 
 
 def preview_of(data: bytes) -> bytes:
-    return _jpeg(decode(data, PREVIEW_AREA).pixels, quality=85)
+    return as_jpeg(decode(data, PREVIEW_AREA).pixels, quality=85)
 
 
 def keys_of(collection: str, file: PhotoFile | Record) -> tuple[str, str]:
@@ -92,7 +92,7 @@ def remove_unused(installation: Installation, collection: str, keys: Sequence[st
     return removed
 
 
-def _jpeg(pixels: Pixels, quality: int) -> bytes:
+def as_jpeg(pixels: Pixels, quality: int) -> bytes:
     file = io.BytesIO()
     Image.fromarray(pixels[:_LONGEST_SIDE, :_LONGEST_SIDE]).save(file, "JPEG", quality=quality)
     return file.getvalue()

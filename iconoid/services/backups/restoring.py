@@ -23,6 +23,8 @@ from iconoid.services.installation import Installation
 from iconoid.services.pairing import MARK, pair
 
 _CHUNK = 2**20
+# A build's files may be newer than the snapshot, and the others' uploaded pictures were left out.
+_CANNOT_GO_ON = ("build", "annotation", "evaluation")
 
 
 def restore_backup(installation: Installation, path: Path, show: Show = lambda *_: None) -> Manifest:
@@ -102,8 +104,7 @@ def _restore_tables(
     for name, number in manifest.counters.items():  # edits and builds still name the numbers of deleted photos
         installation.database.dialect.set_counter(connection, name, number)
     upgrade(connection)
-    # A build's files may be newer than the snapshot, and an annotation's uploads were left out. Other jobs go on.
-    broken = select(jobs.c.id).where(jobs.c.status.in_(ACTIVE), jobs.c.kind.in_(("build", "annotation")))
+    broken = select(jobs.c.id).where(jobs.c.status.in_(ACTIVE), jobs.c.kind.in_(_CANNOT_GO_ON))
     for job in connection.scalars(broken).all():
         drop_tasks(connection, job)
         end_job(connection, job, "cancelled")

@@ -1,17 +1,15 @@
 """A landmark's or a detail's photos and matched pairs, laid out for COLMAP."""
 
-import io
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
-
-from PIL import Image
 
 from iconoid.catalog.database import Record
 from iconoid.catalog.landmarks import Catalog, Landmark
 from iconoid.errors import Conflict, InvalidInput, NotFound
 from iconoid.services.details.trees import Trees
 from iconoid.services.exports.matches import read_matches
+from iconoid.services.photo_files import as_jpeg
 from iconoid.services.records import Records
 from iconoid.sources.entry import Refusal
 from iconoid.sources.metadata import CREDIT_FIELDS, Credit
@@ -83,7 +81,4 @@ def _readable(data: bytes, photo: Record) -> tuple[bytes, str]:
     """The original where possible, for the focal length in its EXIF."""
     if photo.media_type in _SUFFIXES:
         return data, _SUFFIXES[photo.media_type]
-    Image.fromarray(decode(data, _CONVERTED_AREA).pixels[:65_500, :65_500]).save(
-        file := io.BytesIO(), "JPEG", quality=95
-    )
-    return file.getvalue(), "jpg"
+    return as_jpeg(decode(data, _CONVERTED_AREA).pixels, quality=95), "jpg"
