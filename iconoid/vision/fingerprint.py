@@ -12,14 +12,22 @@ from iconoid.vision.parameters import learned
 # Raise these when the code changes its results or its bytes.
 FEATURES_VERSION = 3
 MATCHING_VERSION = 1
+_TILING = tiles.WORKING_AREA, tiles.PANORAMA, tiles.TILE_ASPECT, tiles.MAX_TILES
 
 
 @cache
 def features_fingerprint() -> str:
     counts = features.PATCH_COUNT, features.KEYPOINT_COUNT, features.KEYPOINT_AREA, features.MAX_ASPECT
-    tiling = tiles.WORKING_AREA, tiles.PANORAMA, tiles.TILE_ASPECT, tiles.MAX_TILES
     projections = learned("patches").tobytes() + learned("keypoints").tobytes()
-    return _digest(repr((FEATURES_VERSION, NETWORK_VERSION, counts, tiling)).encode() + projections)
+    return _digest(repr((FEATURES_VERSION, NETWORK_VERSION, counts, _TILING)).encode() + projections)
+
+
+@cache
+def plain_fingerprint() -> str:
+    """Of views that are made without a model. It covers their overlay detector, so that their comparisons need not."""
+    counts = features.KEYPOINT_COUNT, features.KEYPOINT_AREA, features.MAX_ASPECT
+    parameters = learned("keypoints").tobytes() + learned("plain_overlays").tobytes()
+    return _digest(repr((FEATURES_VERSION, counts, _TILING)).encode() + parameters)
 
 
 def matching_fingerprint(options: MatchOptions, *more: object) -> str:

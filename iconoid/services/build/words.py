@@ -17,7 +17,7 @@ _VOCABULARY = f"{BAGS}/vocabulary.npz"
 
 def plan_words(assignment: Assignment) -> Result:
     options = options_of(assignment)
-    if str(options.engine) != "words" and not options.uses_min_hash:
+    if options.engine != "words" and not options.uses_min_hash:
         return Result()
     views, learning = load_nodes(assignment).views, VocabularyOptions()
     chosen = np.random.default_rng(0).permutation(views)[: learning.sample // KEYPOINT_COUNT].tolist()

@@ -9,10 +9,11 @@ from iconoid.catalog.builds import get_build
 from iconoid.catalog.collections import get_collection, list_collections
 from iconoid.services.engines.engine import Engine
 from iconoid.services.engines.network import NetworkEngine
+from iconoid.services.engines.words import WordsEngine
 from iconoid.services.installation import Installation
 from iconoid.services.stages import Assignment
 
-ENGINES: dict[str, Engine] = {"dinov2": NetworkEngine()}
+ENGINES: dict[str, Engine] = {"dinov2": NetworkEngine(), "words": WordsEngine()}
 
 
 def engine_in(options: Mapping[str, Any]) -> Engine:
