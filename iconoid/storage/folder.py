@@ -5,10 +5,11 @@ import mmap
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from iconoid.errors import DiskFull
+from iconoid.storage import layout
 
 
 class FolderStorage:
@@ -62,6 +63,10 @@ def _draft_of(path: Path, data: bytes) -> Iterator[Path]:
             file.flush()
             os.fsync(file.fileno())  # the row that points here is committed next
         yield draft
+        if layout.ORIGINALS in path.parts[-3:]:  # a new name outlasts a power cut only once its folder is synced
+            with suppress(OSError), ExitStack() as stack:  # some shares cannot
+                stack.callback(os.close, folder := os.open(path.parent, os.O_RDONLY))
+                os.fsync(folder)
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise DiskFull("the disk is full") from error

@@ -1,3 +1,4 @@
+import hashlib
 from typing import Any
 
 from sqlalchemy import (
@@ -12,12 +13,15 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
+from iconoid import limits
 from iconoid.catalog.tables.base import NUMBER, collection_table, required, schema
 
 
 def owner_key(owner: str | None) -> str | None:
     """One person, however their cameras capitalise the name. SQLite knows the case of ASCII letters only."""
-    return owner.casefold() if owner else None
+    key = owner.casefold() if owner else None
+    # An entry in one of Postgres's indexes has at most 2,704 bytes.
+    return hashlib.sha256(key.encode()).hexdigest() if key and len(key) > limits.ID_LENGTH else key
 
 
 photos = collection_table(
