@@ -20,6 +20,7 @@ from iconoid.recognition.index import MOVE, REFERENCE, Index
 from iconoid.recognition.recognizer import RecognitionOptions
 from iconoid.retrieval.shortlist import Shortlist
 from iconoid.services.build.options import BuildOptions
+from iconoid.services.build.scoring import with_scoring
 from iconoid.services.build.state import INDEX
 from iconoid.services.engines import engine_in
 from iconoid.services.engines.engine import Answerer, Engine
@@ -66,9 +67,10 @@ class LoadedIndex:
             self._store = FeatureStore(installation, [])
         with installation.database.read() as connection:
             options = get_build(connection, collection, build).options
-        self.engine, filtered = engine_in(options), BuildOptions(**options).overlay_filter
+        self.engine, chosen = engine_in(options), BuildOptions(**options)
         self._answering = self.engine.answering(installation, collection, build)
-        self._options = RecognitionOptions() if filtered else RecognitionOptions(overlays=NO_FILTER)
+        usual = RecognitionOptions() if chosen.overlay_filter else RecognitionOptions(overlays=NO_FILTER)
+        self._options = with_scoring(usual, chosen.scoring, installation, collection, build)
         self._lock = threading.Lock()
         self._latest: tuple[Catalog, Searchable] | None = None
         self._declared: dict[tuple[int, str], list[_WholeView]] = {}  # by photo and picture
