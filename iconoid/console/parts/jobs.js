@@ -19,7 +19,7 @@ const KINDS = {
   evaluation: "Evaluation",
 };
 const BUILD_STEPS = {
-  "Describe photos": ["features", "duplicates"],
+  "Describe photos": ["features", "duplicates", "words"],
   "Match them": ["matching", "linking", "zooming", "confirming", "overlays"],
   "Find landmarks": ["iconoids", "landmarks", "names"],
   "Find details": ["hierarchy", "details", "references"],

@@ -8,6 +8,8 @@ from iconoid.retrieval.pairs import PairOptions
 from iconoid.services.build.option_rules import Options, option, research
 from iconoid.validation import validated
 
+_FILTERED = {"descriptor_filter": ["findit", "mssc", "lpp-svm"]}
+
 
 class BuildOptions(Options):
     """One that is left out has the collection's saved value, or else its default."""
@@ -23,7 +25,9 @@ class BuildOptions(Options):
         ge=1,
         le=100,
     )
-    engine: Literal["dinov2"] = option("dinov2", "Engine", "What describes photos, shortlists them and answers.")
+    engine: Literal["dinov2", "words"] = option(
+        "dinov2", "Engine", "What describes photos and answers. Words needs no downloaded model, and recognises less."
+    )
     bin_metres: int = option(
         0,
         "Match only within geographic bins this wide",
@@ -62,6 +66,21 @@ class BuildOptions(Options):
         {"compaction": ["complete-link", "kvq", "dominating-set"]},
         ge=1,
         le=1000,
+    )
+    ranking: Literal["tf-idf", "brute-vote", "ransac"] = research(
+        "tf-idf", "Ranking", "How a query's descriptors shortlist photos.", {"engine": ["words"]}
+    )
+    descriptor_filter: Literal["none", "findit", "mssc", "lpp-svm"] = research(
+        "none", "Descriptor filter", "Keeps only the kinds of descriptor that match most.", {"engine": ["words"]}
+    )
+    filter_share: float = research(
+        0.25, "Share that the filter keeps", "Roughly. 0 keeps the best cluster alone.", _FILTERED, ge=0, le=1
+    )
+    filter_side: Literal["index", "query", "both"] = research(
+        "index", "What is filtered", "The descriptors of the index, or those of each query.", _FILTERED
+    )
+    query_scale: float = research(
+        1.0, "Size of queries", "Times the size at which photos are described.", {"engine": ["words"]}, ge=0.25, le=2
     )
 
     @property
