@@ -66,7 +66,7 @@ def conclude(pictures: Sequence[list[Part]], compared: Sequence[Compared]) -> li
     # In a few dozen photos, a second side or the night views have too few independent links to be grouped with the
     # rest. So one match on the object is enough for a picture to join, though it brings in no others.
     strongest: dict[tuple[int, int], BoxPair] = {}
-    for match in np.argsort(graph.strengths, kind="stable"):
+    for match in np.lexsort((graph.strengths, graph.exact)):  # an exact match has the last word: it takes in no sky
         (a, b), (here, there) = graph.ends[match].tolist(), shift.match_regions[match]
         if on_object(a, here) or on_object(b, there):
             first, second = picture_of[[a, b]].tolist()

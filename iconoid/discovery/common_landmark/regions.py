@@ -85,7 +85,7 @@ def compare(pictures: Sequence[Described], number: int) -> Iterator[Compared]:
         if regions := _off_overlays(a, b, _grown_regions(a, b, i, j)):
             tentative = held_by(a.phrases, a.keypoints.points[i]) @ held_by(b.phrases, b.keypoints.points[j]).T > 0
             tables = [held_by(a.phrases, each.here) * each.gains @ held_by(b.phrases, each.there).T for each in regions]
-            table = np.max(tables, axis=0) * tentative
+            table = np.max(tables, axis=0).astype(np.float32) * tentative
             best = max(regions, key=lambda region: region.gains.sum())
             boxes = _box(a, best.here), _box(b, best.there)
             pair = BoxPair(other, number, *boxes, float(table.max()) / _OPTIONS.threshold)
