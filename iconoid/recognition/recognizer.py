@@ -31,6 +31,8 @@ class RecognitionOptions:
     small: float = 0.5  # of the tile's area
     same_place: float = 0.4  # two answers whose boxes agree more than this are rivals for one object
     candidates: CandidateOptions = field(default_factory=CandidateOptions)
+    # Orders answers in place of their scores, given a landmark's size. A candidate of empty merit is no answer.
+    merit: Callable[[Candidate, int], tuple[float, ...]] = lambda *_: (0,)
     matching: MatchOptions = field(default_factory=MatchOptions)
     # One alignment can give a name, so it must be on the scene with the chance that a name needs: 0.9.
     overlays: OverlayOptions = field(default_factory=lambda: OverlayOptions(verdict=-2.2, doubt=-2.2, min_inliers=0))
@@ -79,8 +81,10 @@ class Answerer(ABC):
 
     def _answers(self, found: Iterable[Sighting]) -> list[Sighting]:
         answers: list[Sighting] = []
-        for sighting in sorted(found, key=lambda sighting: -sighting.score):
-            if sighting.score >= self.options.min_score and not self._repeats(sighting, answers):
+        sure = (each for each in found if each.score >= self.options.min_score)
+        ranked = [(self.options.merit(each.candidate, self.sizes[each.landmark]), each) for each in sure]
+        for merit, sighting in sorted(ranked, key=lambda pair: (pair[0], pair[1].score), reverse=True):
+            if merit and not self._repeats(sighting, answers):
                 answers.append(sighting)
         return answers
 
