@@ -36,9 +36,13 @@ def touched_by(changes: Iterable[Change]) -> tuple[set[str], set[int], set[int]]
     return ids, anchors, declared
 
 
-def arrange(basis: Basis, changes: Iterable[Change]) -> list[Group]:
-    """A change whose landmark this build lacks does nothing, and waits for one that has it."""
-    arrangement, labels = _Arrangement(basis), dict(basis.labels)
+def arrange(basis: Basis, changes: Sequence[Change]) -> list[Group]:
+    """The groups that a change names or that were read, those without ids too. The other findings stay as they are.
+
+    A change whose landmark this build lacks does nothing, and waits for one that has it.
+    """
+    named = {landmark for change in changes for landmark in (change.landmark, change.other)}
+    arrangement, labels = _Arrangement(basis, named), dict(basis.labels)
     # A label has no place in the log. It comes as late as it can, so that it meets landmarks as admins have left them.
     for change in changes:
         for landmark in (change.landmark, change.other):
@@ -47,17 +51,18 @@ def arrange(basis: Basis, changes: Iterable[Change]) -> list[Group]:
         arrangement.apply(change)
     for landmark, label in labels.items():
         arrangement.label(landmark, label.photos)
-    return [group for group in arrangement.groups if group.ids]
+    return arrangement.groups
 
 
 class _Arrangement:
-    def __init__(self, basis: Basis) -> None:
-        self._basis = basis
-        self.groups = [Group(list(finding.ids), rank) for rank, finding in enumerate(basis.findings)]
+    def __init__(self, basis: Basis, named: Iterable[str | None]) -> None:
+        ranks = {basis.ranks[each] for each in named if each in basis.ranks}.union(basis.holdings)
+        found = {rank: Group(list(basis.findings[rank].ids), rank) for rank in sorted(ranks)}
         for rank, holding in basis.holdings.items():
-            self.groups[rank].members = holding.members
+            found[rank].members = holding.members
+        self._basis, self.groups = basis, list(found.values())
         self._by_id = {landmark: group for group in self.groups for landmark in group.ids}
-        self._homes = {photo: self.groups[rank] for photo, rank in basis.holders.items() if rank is not None}
+        self._homes = {photo: found[rank] for photo, rank in basis.holders.items() if rank is not None}
 
     def apply(self, change: Change) -> None:
         group, photos = self._by_id.get(change.landmark), set(change.photos)

@@ -15,8 +15,9 @@ from iconoid.catalog.portraits import NO_RANK, Member, Portrait, Sources, portra
 from iconoid.catalog.tables.builds import findings, members
 from iconoid.catalog.tables.features import views
 from iconoid.catalog.tables.photos import photos
+from iconoid.geo import Position
 
-_FACTS = photos.c.picture, photos.c.owner, photos.c.credit, photos.c.latitude, photos.c.longitude
+_FACTS = photos.c.picture, photos.c.owner_key, photos.c.credit, photos.c.latitude, photos.c.longitude
 
 
 class Finding(NamedTuple):
@@ -46,6 +47,7 @@ class Basis:
     """
 
     findings: list[Finding]  # by rank
+    ranks: dict[str, int]  # by each of their ids
     labels: dict[str, Label]  # by landmark id
     owners: int  # of the whole collection, when it was built
     absent: frozenset[int]  # the build's photos that are deleted, replaced or private
@@ -70,6 +72,7 @@ def read_basis(connection: Connection, build: Record, earlier: Basis | None) -> 
     rows = sorted(connection.execute(labelled), key=lambda row: row.number)
     basis = Basis(
         [found[rank] for rank in range(len(found))],
+        earlier.ranks if earlier else {id: rank for rank, finding in found.items() for id in finding.ids},
         _labels(build.collection, rows),
         build.owners,
         absent.union(change.photo for change in changes if not change.present),
@@ -100,16 +103,12 @@ def widen(
     for batch in batches(sorted(declared - basis.loose.keys())):
         rows = connection.execute(_facts().where(photos.c.number.in_(batch)))
         basis.loose |= dict.fromkeys(batch) | {row.number: member_of(row.number, row) for row in rows}
-    if unknown := sorted((anchors | basis.loose.keys()) - basis.holders.keys()):
-        ranks = {finding.ids[0]: rank for rank, finding in enumerate(basis.findings)}
-        held = {photo: ranks[landmark] for photo, landmark in holders_of(connection, build, unknown)}
-        basis.holders |= dict.fromkeys(unknown) | held
-    holders = set(basis.holders.values())
-    wanted = {
-        finding.ids[0]: rank
-        for rank, finding in enumerate(basis.findings)
-        if rank not in basis.holdings and (rank in holders or not finding.portrait or not ids.isdisjoint(finding.ids))
-    }
+    unknown = sorted((anchors | basis.loose.keys()) - basis.holders.keys())
+    held = {photo: basis.ranks[landmark] for photo, landmark in holders_of(connection, build, unknown)}
+    basis.holders |= dict.fromkeys(unknown) | held
+    ranks = {*basis.holders.values(), *map(basis.ranks.get, ids)}
+    ranks.update(rank for rank, finding in enumerate(basis.findings) if not finding.portrait)
+    wanted = {basis.findings[rank].ids[0]: rank for rank in ranks - basis.holdings.keys() if rank is not None}
     basis.holdings |= _read_holdings(connection, build, wanted)
 
 
@@ -129,9 +128,10 @@ def read_members(connection: Connection, build: str, ranks: Mapping[str, int]) -
     query = query.order_by(members.c.landmark, members.c.number)
     found: dict[int, list[Member]] = {rank: [] for rank in ranks.values()}
     for batch in batches(list(ranks)):
-        for row in connection.execute(query.where(members.c.landmark.in_(batch))):
-            rank = ranks[row.landmark]
-            found[rank].append(member_of(row.photo, row, rank, row.cluster, row.overlap))
+        rows = connection.execute(query.where(members.c.landmark.in_(batch))).all()
+        for id, photo, cluster, overlap, picture, owner, credit, latitude, longitude in rows:  # by name is slow
+            position, rank = None if latitude is None else Position(latitude, longitude), ranks[id]
+            found[rank].append(Member(photo, rank, cluster, overlap, picture, owner, credit is not None, position))
     return found
 
 
@@ -148,10 +148,15 @@ def has_any(connection: Connection, build: str, numbers: Sequence[int]) -> bool:
     return any(connection.scalar(query.limit(1)) for query in queries)
 
 
-def photos_in(connection: Connection, build: str, finding: str) -> Sequence[int]:
-    """Best overlap first, private and replaced ones too. One index holds them, so this is quick."""
-    query = select(members.c.photo).filter_by(build=build, landmark=finding)
-    return connection.scalars(query.order_by(members.c.number)).all()
+def photos_in(connection: Connection, build: str, ids: Sequence[str], mainly: bool = False) -> dict[str, list[int]]:
+    """By finding's id, best overlap first, private and replaced ones too. An index holds them, so this is quick."""
+    query = select(members.c.landmark, members.c.photo).where(members.c.build == build)
+    query = (query.where(members.c.overlap > 0) if mainly else query).order_by(members.c.landmark, members.c.number)
+    found: dict[str, list[int]] = defaultdict(list)
+    for batch in batches(ids):
+        for id, photo in connection.execute(query.where(members.c.landmark.in_(batch))).all():
+            found[id].append(photo)
+    return found
 
 
 def regions_of(connection: Connection, build: str, numbers: Sequence[int]) -> dict[tuple[int, str], Record]:
@@ -177,7 +182,7 @@ def member_of(photo: int, row: Record, rank: int = NO_RANK, cluster: int | None 
 
 
 def _facts() -> Select[Any]:
-    columns: list[Any] = [photos.c.number, photos.c.landmark, *_FACTS]
+    columns: list[Any] = [photos.c.number, photos.c.landmark, photos.c.owner, *_FACTS]
     return select(*columns).where(~photos.c.private)
 
 

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
@@ -14,6 +16,7 @@ from iconoid.catalog.findings import Basis, Finding, Holding, read_basis, widen
 from iconoid.catalog.portraits import NO_RANK, Member, MinedName, Portrait, portrait_of
 from iconoid.errors import NotFound
 from iconoid.geo import Position
+from iconoid.naming.vocabulary import spelling_key
 
 MANY_OWNERS = 20  # a collection with more holds strangers' photos,
 FEW_OWNERS = 3  # and what fewer than this photographed may be somebody's home
@@ -61,6 +64,17 @@ class Landmark:
     def answers(self) -> bool:
         return not (self.hidden or self.held)
 
+    @cached_property
+    def spelling(self) -> str:
+        """Of its name, to sort and compare by."""
+        return spelling_key(self.name or "")
+
+    @cached_property
+    def letters(self) -> str:
+        """What a search looks through."""
+        texts = self.name, *self.names.values(), *(each.name for each in self.mined), *self.tags
+        return " ".join(map(spelling_key, filter(None, {*texts, self.external_id, self.wikidata})))
+
 
 class _Source(NamedTuple):
     """A landmark's photos: one finding with its stored portrait, or members from any findings."""
@@ -78,9 +92,10 @@ class _Source(NamedTuple):
 
 
 class _Drawn(NamedTuple):
+    order: int
     source: _Source
     portrait: Portrait
-    said: object  # all else that the landmark was made from
+    said: object  # all else that the landmark was made from; None if no edit touches it
     landmark: Landmark | None  # None if it has no photos left
 
 
@@ -130,24 +145,30 @@ def catalog_of(
 ) -> Catalog:
     changes = standing_changes(log)
     edited, links, detail_names = _values(basis, changes)
-    landmarks, drawn = [], {}
-    for group in arrange(basis, changes):
-        ids, source = group.ids, _source_of(group, basis)
-        # What was said of a landmark follows it into a merge, but yields to what was said of the survivor.
-        layers = [edited[each] for each in reversed(ids) if each in edited]
-        link = next((links[each] for each in ids if each in links), {}) if links else {}
-        said = ids, layers, link, group.pinned, group.declared, group.hidden, group.approved
-        known = earlier.get(ids[0])
-        if not known or known.source != source or known.said != said:
-            portrait = known.portrait if known and known.source == source else source.portrait()
-            made = (
-                _landmark(group, source, portrait, _overlaid(layers), link, basis.owners) if portrait.photos else None
-            )
-            known = _Drawn(source, portrait, said, made)
-        drawn[ids[0]] = known
-        if known.landmark:
-            landmarks.append(known.landmark)
-    landmarks.sort(key=lambda landmark: min(landmark.ranks, default=len(basis.findings)))
+    groups, drawn = arrange(basis, changes), {}
+
+    def draw(group: Group, said: object, layers: Sequence[Fields], link: Mapping[str, Any]) -> _Drawn:
+        known, source = earlier.get(group.ids[0]), _source_of(group, basis)
+        if known and known.source == source and known.said == said:
+            return known
+        portrait = known.portrait if known and known.source == source else source.portrait()
+        made = _landmark(group, source, portrait, _overlaid(layers), link, basis.owners) if portrait.photos else None
+        return _Drawn(min(source.ranks, default=len(basis.findings)), source, portrait, said, made)
+
+    arranged = {group.rank for group in groups}
+    for rank, finding in enumerate(basis.findings):
+        if rank not in arranged:
+            known = earlier.get(finding.ids[0])
+            same = known and known.source.finding is finding and not known.said
+            drawn[finding.ids[0]] = known if known and same else draw(Group(finding.ids, rank), None, [], {})
+    for group in groups:
+        if ids := group.ids:
+            # What was said of a landmark follows it into a merge, but yields to what was said of the survivor.
+            layers = [edited[each] for each in reversed(ids) if each in edited]
+            link = next((links[each] for each in ids if each in links), {})
+            said = ids, layers, link, group.pinned, group.declared, group.hidden, group.approved
+            drawn[ids[0]] = draw(group, said, layers, link)
+    landmarks = [each.landmark for each in sorted(drawn.values(), key=attrgetter("order")) if each.landmark]
     places = {each: place for place, landmark in enumerate(landmarks) for each in (landmark.id, *landmark.merged)}
     return Catalog(collection, build, revision, log, landmarks, places, detail_names, basis, drawn)
 

@@ -11,6 +11,7 @@ from iconoid.naming.options import NameOptions
 from iconoid.naming.photos import TaggedPhoto
 
 NO_RANK = -1  # of a photo that was declared from outside every finding
+_LOCATING = 500  # visitors, at most; more would not place a landmark better
 
 
 class Member(NamedTuple):
@@ -103,7 +104,9 @@ def portrait_of(members: Sequence[Member], sources: Mapping[int, Sources]) -> Po
         homes = {member.cluster for member in own}
         iconoids |= {cluster[0]: len(cluster) for at, cluster in enumerate(part.clusters) if cluster and at in homes}
     ranked = list(names.values())
-    location = locate(TaggedPhoto(visitors[n], n, None, (), each.position) for n, each in photos.items())
+    placed = list(dict.fromkeys(visitors[number] for number, each in photos.items() if each.position))
+    asked = set(placed[:: 1 + len(placed) // _LOCATING])
+    location = locate(TaggedPhoto(by, n, None, (), photos[n].position) for n, by in visitors.items() if by in asked)
     return Portrait(
         ranked,
         doubtful or any(best.owners < NameOptions.sure_owners for best in ranked[:1]),

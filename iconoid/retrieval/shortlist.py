@@ -8,7 +8,7 @@ from iconoid.vision.features import Floats
 
 EXACT_UP_TO = 50_000  # a flat search takes 5 ms there, and smaller collections are too small to train on
 QUERIES_EXACT_UP_TO = 10_000
-RERANKED = 20  # rows that lead by their 4-bit codes, for each that is asked for
+RERANKED = 1200  # of the rows that lead by their 4-bit codes; a huge landmark has hundreds that are nearly as close
 
 faiss.omp_set_num_threads(1)  # callers run one search a core
 
@@ -82,6 +82,6 @@ class Shortlist:
             parameters = faiss.SearchParametersIVF(sel=selector, nprobe=getattr(self._index, "nprobe", 1))
         if hasattr(self._index, "k_factor"):
             scan = parameters  # which must outlive the search too
-            parameters = faiss.IndexRefineSearchParameters(k_factor=RERANKED, base_index_params=scan)
+            parameters = faiss.IndexRefineSearchParameters(k_factor=max(4, RERANKED / count), base_index_params=scan)
         cosines, rows = self._index.search(embeddings, count, params=parameters)
         return np.where(rows >= 0, cosines, np.float32(0)), rows

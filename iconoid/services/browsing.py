@@ -21,7 +21,7 @@ _FLAGS: dict[str, Callable[[Landmark], bool]] = {
 _ORDERS: dict[str, Callable[[Landmark], Any]] = {
     "popularity": lambda _: 0,  # the catalog's own
     "photos": lambda each: -each.photos,
-    "name": lambda each: (each.name is None, spelling_key(each.name or "")),
+    "name": lambda each: (each.name is None, each.spelling),
 }
 
 
@@ -48,8 +48,9 @@ def select_landmarks(catalog: Catalog, selection: Selection) -> list[Landmark]:
         chosen = [each for each in chosen if each.external_id == selection.external_id]
     if (landmark := selection.q.strip()) in catalog.places:
         chosen = [each for each in chosen if each is catalog.landmark(landmark)]
-    elif words := set(map(spelling_key, selection.q.split())):
-        chosen = [each for each in chosen if all(map(_letters(each).__contains__, words))]
+    else:
+        for word in set(map(spelling_key, selection.q.split())):
+            chosen = [each for each in chosen if word in each.letters]
     return sorted(chosen, key=_ORDERS[selection.sort])
 
 
@@ -63,9 +64,3 @@ def select_edits(catalog: Catalog, landmark: str | None = None) -> list[Edit]:
         if edit.undoes in chosen or any(ids & {change.landmark, change.other} for change in edit.changes):
             chosen[edit.id] = edit
     return list(chosen.values())[::-1]
-
-
-def _letters(landmark: Landmark) -> str:
-    mined = (each.name for each in landmark.mined)
-    texts = landmark.name, *landmark.names.values(), *mined, *landmark.tags, landmark.external_id, landmark.wikidata
-    return " ".join(spelling_key(text) for text in texts if text)

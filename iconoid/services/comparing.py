@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
 
 from sqlalchemy import Connection
 
@@ -12,9 +12,11 @@ from iconoid.catalog.database import Database
 from iconoid.catalog.findings import holders_of
 from iconoid.catalog.landmarks import Catalog, Landmark
 from iconoid.discovery.identity import MIN_SHARE
-from iconoid.services.landmarks import Catalogs, members_of
+from iconoid.services.landmarks import Catalogs, photos_of_each
 
 Kind = Literal["new", "gone", "merged", "split", "renamed"]
+
+_VOTERS = 500  # of a landmark's photos, at most, tell where it went
 
 
 class Difference(NamedTuple):
@@ -28,6 +30,10 @@ class Comparison(NamedTuple):
     differences: list[Difference]
 
 
+# For the next page. A catalog that changes is a new object, and takes its comparisons with it.
+_COMPARED: WeakKeyDictionary[Catalog, WeakKeyDictionary[Catalog, Comparison]] = WeakKeyDictionary()
+
+
 def compare_builds(catalogs: Catalogs, collection: str, build: str, against: str | None = None) -> Comparison:
     """By default against the published build. While there is none, every landmark is new."""
     database, after = catalogs.installation.database, catalogs.current(collection, build)
@@ -35,10 +41,12 @@ def compare_builds(catalogs: Catalogs, collection: str, build: str, against: str
         against = against or get_collection(connection, collection).published
     if not against:
         return Comparison(None, [Difference("new", None, landmark) for landmark in after.landmarks])
-    return _compare(database, catalogs.current(collection, against), after)
+    before, known = catalogs.current(collection, against), _COMPARED.setdefault(after, WeakKeyDictionary())
+    if before not in known:
+        known[before] = _compare(database, before, after)
+    return known[before]
 
 
-@lru_cache(maxsize=1)  # for the next page; a catalog that changes is a new object
 def _compare(database: Database, before: Catalog, after: Catalog) -> Comparison:
     with database.read() as connection:
         arrived, left = list(_strangers(connection, after, before)), list(_strangers(connection, before, after))
@@ -54,9 +62,7 @@ def _compare(database: Database, before: Catalog, after: Catalog) -> Comparison:
 def _strangers(connection: Connection, catalog: Catalog, other: Catalog) -> Iterator[tuple[Landmark, Landmark | None]]:
     """The landmarks that the other catalog lacks, each with the one there that holds most of its photos, if any."""
     lacking = [each for each in catalog.landmarks if not _has(other, each.id)]
-    own = [
-        [member.photo for member in members if member.overlap] for members in members_of(connection, catalog, lacking)
-    ]
+    own = [each[:: 1 + len(each) // _VOTERS] for each in photos_of_each(connection, catalog, lacking, mainly=True)]
     holders = dict(holders_of(connection, other.build, [photo for photos in own for photo in photos]))
 
     def holder(photos: Sequence[int]) -> Landmark | None:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from sqlalchemy import delete, insert, select
@@ -13,7 +14,6 @@ from iconoid.catalog.landmarks import Catalog, Landmark
 from iconoid.catalog.photos import photos_by_number
 from iconoid.catalog.tables.duplicates import distinct_pairs
 from iconoid.geo import metres_between
-from iconoid.naming.vocabulary import spelling_key
 from iconoid.services.engines import engine_in
 from iconoid.services.feature_store import FeatureStore
 from iconoid.services.installation import Installation
@@ -31,28 +31,18 @@ class Pair(NamedTuple):
     reasons: list[Reason]
 
 
+_LEADS: WeakKeyDictionary[Catalog, list[Pair]] = WeakKeyDictionary()  # for the next page
+
+
 def likely_duplicates(installation: Installation, catalog: Catalog) -> list[Pair]:
     """Those with more reasons first, then by popularity. A landmark has at most one better partner for each reason."""
-    shown = [each for each in catalog.landmarks if not each.hidden]
-    found: dict[tuple[int, int], list[Reason]] = defaultdict(list)
-    candidates: dict[Reason, Iterator[tuple[int, int]]] = {
-        "wikidata": _sharing([each.wikidata for each in shown]),
-        "name": _sharing([each.name and spelling_key(each.name) for each in shown]),
-        "looks": _looking_alike(installation, catalog, shown[:COMPARED]),
-    }
-    for reason, places in candidates.items():
-        for pair in places:
-            found[pair].append(reason)
+    if catalog not in _LEADS:
+        _LEADS[catalog] = _leads(installation, catalog)
     with installation.database.read() as connection:
         rows = connection.execute(select(distinct_pairs).where(distinct_pairs.c.collection == catalog.collection))
         distinct = {frozenset(map(catalog.places.get, (row.first, row.second))) for row in rows}
-    order = sorted(found, key=lambda pair: (-len(found[pair]), pair))
-    pairs = (Pair(shown[first], shown[second], found[first, second]) for first, second in order)
-    return [
-        pair
-        for pair in pairs
-        if {catalog.places[pair.first.id], catalog.places[pair.second.id]} not in distinct and _may_be_one(pair)
-    ]
+    places = catalog.places
+    return [pair for pair in _LEADS[catalog] if {places[pair.first.id], places[pair.second.id]} not in distinct]
 
 
 def set_distinct(installation: Installation, catalog: Catalog, landmarks: tuple[str, str], distinct: bool) -> None:
@@ -62,6 +52,24 @@ def set_distinct(installation: Installation, catalog: Catalog, landmarks: tuple[
         connection.execute(delete(distinct_pairs).filter_by(**row))
         if distinct:
             connection.execute(insert(distinct_pairs), row)
+
+
+def _leads(installation: Installation, catalog: Catalog) -> list[Pair]:
+    shown = [each for each in catalog.landmarks if not each.hidden]
+    found: dict[tuple[int, int], list[Reason]] = defaultdict(list)
+    candidates: dict[Reason, Iterator[tuple[int, int]]] = {
+        "wikidata": _sharing([each.wikidata for each in shown]),
+        "name": _sharing([each.spelling for each in shown]),
+        "looks": _looking_alike(installation, catalog, shown[:COMPARED]),
+    }
+    for reason, places in candidates.items():
+        for pair in places:
+            found[pair].append(reason)
+    order = sorted(found, key=lambda pair: (-len(found[pair]), pair))
+    pairs = [Pair(shown[first], shown[second], found[first, second]) for first, second in order]
+    positions = np.reshape([each.position or (np.nan, np.nan) for pair in pairs for each in pair[:2]], (-1, 2, 2))
+    far = metres_between(positions[:, 0], positions[:, 1]) > APART
+    return [pair for pair, apart in zip(pairs, far.tolist(), strict=True) if _may_be_one(pair, apart)]
 
 
 def _sharing(values: list[str | None]) -> Iterator[tuple[int, int]]:
@@ -83,13 +91,10 @@ def _looking_alike(
     seen = {place: views[pictures[centre]] for place, centre in enumerate(centres) if pictures.get(centre) in views}
     places, numbers = list(seen), list(seen.values())
     _, embeddings = FeatureStore(installation, numbers).heads(numbers)
-    for row, cosines in enumerate(np.tril(embeddings @ embeddings.T, -1)):
-        if cosines.max() >= ALIKE:
-            yield places[int(cosines.argmax())], places[row]
+    cosines = np.tril(embeddings @ embeddings.T, -1)
+    for row in np.flatnonzero(cosines.max(axis=1, initial=0) >= ALIKE):
+        yield places[cosines[row].argmax()], places[row]
 
 
-def _may_be_one(pair: Pair) -> bool:
-    first, second, reasons = pair
-    if first.wikidata and second.wikidata:
-        return "wikidata" in reasons
-    return not (first.position and second.position and metres_between(first.position, second.position) > APART)
+def _may_be_one(pair: Pair, apart: bool) -> bool:
+    return "wikidata" in pair.reasons if pair.first.wikidata and pair.second.wikidata else not apart

@@ -52,13 +52,16 @@ class FeatureStore:
         store._numbers, store._places, store._shards = arrays["numbers"].copy(), arrays["places"], arrays["shards"]
         return store
 
-    def has_its_shards(self) -> bool:
-        """Features are a cache, which users may delete."""
-        keys = [key.decode() for key in self._shards.tolist()]
-        return all(map(self._storage.exists, keys)) if len(keys) <= _FEW_SHARDS else not missing(self._storage, keys)
-
-    def known(self, numbers: NDArray[np.int64]) -> NDArray[np.bool_]:
+    def knows(self, numbers: NDArray[np.int64]) -> NDArray[np.bool_]:
         return np.isin(numbers, self._numbers)
+
+    def holds(self, numbers: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """Which of them lie where it knows them to. Features are a cache, which users may delete."""
+        keys = [key.decode() for key in self._shards.tolist()]
+        few = len(keys) <= _FEW_SHARDS
+        lost = {key for key in keys if not self._storage.exists(key)} if few else missing(self._storage, keys)
+        there = np.array([key not in lost for key in keys], bool)
+        return np.isin(numbers, self._numbers[there[self._places["shard"]]])
 
     def view(self, number: int) -> PackedView:
         """NotFound if it is gone."""

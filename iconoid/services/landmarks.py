@@ -3,7 +3,6 @@
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import filterfalse
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -78,17 +77,10 @@ class Catalogs:
         with self._reading[collection, published_in(state)]:
             return self._read(connection, state, state.published)
 
-    def members(self, catalog: Catalog, landmark: Landmark) -> Sequence[Member]:
-        with self._database.read() as connection:
-            return members_of(connection, catalog, [landmark])[0]
-
     def photos_in(self, catalog: Catalog, landmark: Landmark) -> list[int]:
         """Their numbers, best overlap first."""
-        if landmark.members is not None:
-            return [member.photo for member in _distinct(landmark.members)]
         with self._database.read() as connection:
-            numbers = photos_in(connection, catalog.build, catalog.finding(landmark.ranks[0]))
-        return list(filterfalse(catalog.basis.absent.__contains__, numbers))
+            return photos_of_each(connection, catalog, [landmark])[0]
 
     def photos(self, catalog: Catalog, landmark: Landmark, numbers: Sequence[int]) -> list[ShownPhoto]:
         """A page of those."""
@@ -118,6 +110,20 @@ class Catalogs:
             others.sort(key=lambda other: other[0] == collection.published)
             self._catalogs[collection.id] = dict([*others, (build, catalog)][-_BUILDS_IN_MEMORY:])
         return catalog
+
+
+def photos_of_each(
+    connection: Connection, catalog: Catalog, landmarks: Sequence[Landmark], mainly: bool = False
+) -> list[list[int]]:
+    """The numbers alone of `members_of`, which are far quicker to read. `mainly` leaves out those of no overlap."""
+    whole = {each.id: catalog.finding(each.ranks[0]) for each in landmarks if each.members is None}
+    stored, absent = photos_in(connection, catalog.build, list(whole.values()), mainly), catalog.basis.absent
+    return [
+        [member.photo for member in _distinct(each.members) if member.overlap or not mainly]
+        if each.members
+        else [photo for photo in stored[whole[each.id]] if photo not in absent]
+        for each in landmarks
+    ]
 
 
 def members_of(connection: Connection, catalog: Catalog, landmarks: Sequence[Landmark]) -> list[list[Member]]:

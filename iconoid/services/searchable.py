@@ -60,11 +60,7 @@ class LoadedIndex:
         self._index = _read_index(installation, collection, build, partial(mapped, installation))
         sample = self._index.origins[:: 1 + len(self._index.origins) // _SAMPLE]
         _require_features(installation, collection, build, self._index, sample)
-        try:
-            places = mapped(installation, layout.build_file(collection, build, PLACES))
-            self._store = FeatureStore.from_bytes(installation, places)
-        except FileNotFoundError:  # slower, but still right
-            self._store = FeatureStore(installation, [])
+        self._store = _read_store(installation, collection, build)
         with installation.database.read() as connection:
             options = get_build(connection, collection, build).options
         self.engine, chosen = engine_in(options), BuildOptions(**options)
@@ -149,7 +145,10 @@ class LoadedIndex:
 def open_index(installation: Installation, collection: str, build: str) -> tuple[Index, FeatureStore]:
     """NotBuilt unless it has all that it needs to answer."""
     index = _read_index(installation, collection, build, installation.storage.get)
-    return index, _require_features(installation, collection, build, index, index.origins)
+    store = _read_store(installation, collection, build)
+    moved = ~store.holds(index.references["view"][index.origins["row"]])
+    _require_features(installation, collection, build, index, index.origins[moved])
+    return index, store
 
 
 def mapped(installation: Installation, key: str) -> bytes | memoryview:
@@ -174,16 +173,24 @@ def _read_index(
         raise _unusable(collection, "is missing") from None
 
 
+def _read_store(installation: Installation, collection: str, build: str) -> FeatureStore:
+    try:
+        return FeatureStore.from_bytes(installation, mapped(installation, layout.build_file(collection, build, PLACES)))
+    except FileNotFoundError:  # slower, but still right
+        return FeatureStore(installation, [])
+
+
 def _require_features(
     installation: Installation, collection: str, build: str, index: Index, origins: NDArray[Any]
-) -> FeatureStore:
+) -> None:
     views = index.references["view"][origins["row"]]
     for _ in range(2):  # a clean-up may move shards between our reading of their names and our look for them
         store = FeatureStore(installation, np.unique(views).tolist())
+        known = store.knows(views)
         with installation.database.read() as connection:  # the views of deleted photos are gone by right
-            lost = has_any(connection, build, origins["photo"][~store.known(views)].tolist())
-        if not lost and store.has_its_shards():
-            return store
+            lost = has_any(connection, build, origins["photo"][~known].tolist())
+        if not lost and store.holds(views[known]).all():
+            return
     raise _unusable(collection, "has lost its features")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from iconoid.catalog.collections import get_collection
-from iconoid.catalog.database import Record, page_of
+from iconoid.catalog.database import Record, batches, page_of
 from iconoid.catalog.details import ranks_with_details
 from iconoid.catalog.findings import holders_of
 from iconoid.catalog.landmarks import Catalog, Landmark
@@ -15,6 +15,7 @@ from iconoid.services.details.trees import Detail, Tree, Trees
 
 Status = Literal["naming", "outranked", "no_detail", "no_match"]
 _PAGE = 200
+_TREES = 16  # read at once
 
 
 class Outcome(NamedTuple):
@@ -59,9 +60,13 @@ def wanted(trees: Trees, collection: str, after: int | None = None) -> Iterator[
     with trees.installation.database.read() as connection:
         ranks = ranks_with_details(connection, catalog.build)
     room, after = 2**20, -1 if after is None else after  # places that each landmark has
-    for place, landmark in enumerate(catalog.landmarks):
-        if place >= after // room and landmark.answers and not ranks.isdisjoint(landmark.ranks):
-            tree = trees.of(catalog, landmark)
+    places = [
+        place
+        for place, landmark in enumerate(catalog.landmarks)
+        if place >= after // room and landmark.answers and not ranks.isdisjoint(landmark.ranks)
+    ]
+    for batch in batches(places, _TREES):
+        for place, tree in zip(batch, trees.of_each(catalog, [catalog.landmarks[each] for each in batch]), strict=True):
             lacking = [detail for detail in tree.details.values() if detail.within and not detail.references]
             for number, detail in enumerate(sorted(lacking, key=lambda each: -len(each.photos)), place * room):
                 if number > after:

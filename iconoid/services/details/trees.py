@@ -14,13 +14,13 @@ from iconoid.catalog.details import dendrograms_of, tags_of
 from iconoid.catalog.landmarks import Catalog, Landmark
 from iconoid.catalog.languages import Name, name_in
 from iconoid.catalog.photos import photos_by_number
-from iconoid.catalog.references import matches_of_views
+from iconoid.catalog.references import matches_of_views, references_of
 from iconoid.discovery.dendrogram import NODE, PLACED_PHOTO, Dendrogram
 from iconoid.discovery.graph import Array
 from iconoid.errors import NotFound
 from iconoid.recognition.layout import Layout, Sight, sights_of
 from iconoid.recognition.recognizer import Sighting
-from iconoid.services.landmarks import Catalogs
+from iconoid.services.landmarks import Catalogs, photos_of_each
 
 SMALL_PART = 2.5  # the zoom from which a landmark has room for twins of a detail
 TAGGED_PHOTOS = 2  # that must be left for a mined name to stand
@@ -127,10 +127,14 @@ class Trees:
         return self.of(catalog, catalog.landmark(landmark))
 
     def of(self, catalog: Catalog, landmark: Landmark) -> Tree:
+        return self.of_each(catalog, [landmark])[0]
+
+    def of_each(self, catalog: Catalog, landmarks: Sequence[Landmark]) -> list[Tree]:
+        """Quicker than one by one."""
         trees = self._trees.setdefault(catalog, {})
-        if landmark.id not in trees:
-            trees[landmark.id] = self._read(catalog, landmark)
-        return trees[landmark.id]
+        if unread := [each for each in landmarks if each.id not in trees]:
+            trees |= {tree.landmark.id: tree for tree in self._read(catalog, unread)}
+        return [trees[each.id] for each in landmarks]
 
     def photos(self, numbers: Iterable[int]) -> dict[int, Record]:
         """By number. One that was deleted an instant ago is missing."""
@@ -141,31 +145,37 @@ class Trees:
         """Theirs and their parents'."""
         return self.photos(each.iconoid for detail in details for each in (detail, detail.parent) if each)
 
-    def _read(self, catalog: Catalog, landmark: Landmark) -> Tree:
-        present = set(self.catalogs.photos_in(catalog, landmark))
+    def _read(self, catalog: Catalog, landmarks: Sequence[Landmark]) -> Iterator[Tree]:
         with self.installation.database.read() as connection:
-            rows = dendrograms_of(connection, catalog.build, landmark.ranks)
-            layout = Layout([_dendrogram(row, present) for row in rows])
-            ids = [own for row in rows for own in row.ids]
-            tags = tags_of(connection, catalog.build, [own[0] for own in ids])
-            references = matches_of_views(connection, layout.views)
-        details: dict[int, Detail] = {}
-        for node in np.flatnonzero(layout.shown).tolist():
-            parent, within = layout.nodes[["parent", "within"]][node].tolist()
-            details[node] = Detail(ids[node][0], node, layout.photos(node), details.get(parent), within)
-        tree = Tree(landmark, layout, details, {each: details[node] for node in details for each in ids[node]})
-
-        _name_by_tags(tree, [tag for tag in tags if tag.photo in present])
-        _name_by_references(tree, references)
-        for node, detail in details.items():
-            for each in reversed(ids[node]):  # what was said of an absorbed one yields to what was said of this
-                detail.rename(catalog.detail_names.get(each, {}), "admin")
-        return tree
+            ranks = [rank for each in landmarks for rank in each.ranks]
+            stored = {row.rank: row for row in dendrograms_of(connection, catalog.build, ranks)}
+            tags = tags_of(connection, catalog.build, [own[0] for row in stored.values() for own in row.ids])
+            referenced = connection.execute(references_of(catalog.collection).limit(1)).first()
+            for landmark, photos in zip(landmarks, photos_of_each(connection, catalog, landmarks), strict=True):
+                present, rows = set(photos), [stored[rank] for rank in sorted(landmark.ranks) if rank in stored]
+                layout = Layout([_dendrogram(row, photos) for row in rows])
+                ids = [own for row in rows for own in row.ids]
+                tree = _tree(landmark, layout, ids)
+                _name_by_tags(tree, [tag for tag in tags if tag.photo in present])
+                _name_by_references(tree, matches_of_views(connection, layout.views) if referenced else [])
+                for node, detail in tree.details.items():
+                    for each in reversed(ids[node]):  # what was said of an absorbed one yields to what was said of this
+                        detail.rename(catalog.detail_names.get(each, {}), "admin")
+                yield tree
 
 
-def _dendrogram(row: Record, present: set[int]) -> Dendrogram:
+def _tree(landmark: Landmark, layout: Layout, ids: list[list[str]]) -> Tree:
+    """Without names."""
+    details: dict[int, Detail] = {}
+    for node in np.flatnonzero(layout.shown).tolist():
+        parent, within = layout.nodes[["parent", "within"]][node].tolist()
+        details[node] = Detail(ids[node][0], node, layout.photos(node), details.get(parent), within)
+    return Tree(landmark, layout, details, {each: details[node] for node in details for each in ids[node]})
+
+
+def _dendrogram(row: Record, present: list[int]) -> Dendrogram:
     placed = np.frombuffer(row.placements, PLACED_PHOTO)
-    return Dendrogram(np.frombuffer(row.nodes, NODE), placed[np.isin(placed["photo"], list(present))])
+    return Dendrogram(np.frombuffer(row.nodes, NODE), placed[np.isin(placed["photo"], present)])
 
 
 def _name_by_tags(tree: Tree, tags: list[Record]) -> None:
