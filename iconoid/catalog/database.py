@@ -1,7 +1,7 @@
 """Connections and transactions."""
 
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NamedTuple, TypeVar
 
@@ -68,6 +68,13 @@ def page_of(connection: Connection, query: Select[Any], after: int | None, limit
         query = query.where(number < after if newest else number > after)
     rows = connection.execute(query.order_by(number.desc() if newest else number).limit(limit + 1)).all()
     return Page(rows[:limit], rows[limit - 1].number if len(rows) > limit else None)
+
+
+def pages(read: Callable[[int | None], Page], after: int | None = None) -> Iterator[Page]:
+    """To the last one. `read` takes a cursor, and no transaction need stay open between two calls."""
+    yield (page := read(after))
+    while page.next is not None:
+        yield (page := read(page.next))
 
 
 def insert_new(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from iconoid.catalog.collections import get_collection
-from iconoid.catalog.database import Record, batches, page_of
+from iconoid.catalog.database import Page, Record, batches, page_of, pages
 from iconoid.catalog.details import ranks_with_details
 from iconoid.catalog.findings import holders_of
 from iconoid.catalog.landmarks import Catalog, Landmark
@@ -39,12 +39,14 @@ class Wanted(NamedTuple):
 
 def outcomes(trees: Trees, collection: str, unplaced: bool = False, after: int | None = None) -> Iterator[Outcome]:
     """Oldest first. `unplaced` leaves out those that found a detail."""
-    after = after or 0
-    while after is not None:
+
+    def read(cursor: int | None) -> Page:
         with trees.installation.database.read() as connection:
             get_collection(connection, collection)
-            rows, after = page_of(connection, references_of(collection), after, _PAGE)
-        yield from (each for each in _outcomes(trees, collection, rows) if not (unplaced and each.detail))
+            return page_of(connection, references_of(collection), cursor, _PAGE)
+
+    for page in pages(read, after):
+        yield from (each for each in _outcomes(trees, collection, page.rows) if not (unplaced and each.detail))
 
 
 def outcome_of(trees: Trees, collection: str, reference: str) -> Outcome:
