@@ -3,9 +3,7 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,18 +15,18 @@ from iconoid.catalog.landmarks import Catalog
 from iconoid.catalog.portraits import NO_RANK, Member
 from iconoid.errors import NotBuilt
 from iconoid.recognition.index import MOVE, REFERENCE, Index
-from iconoid.recognition.recognizer import RecognitionOptions
+from iconoid.recognition.recognizer import Answerer, RecognitionOptions
 from iconoid.retrieval.shortlist import Shortlist
 from iconoid.services.build.options import BuildOptions
 from iconoid.services.build.scoring import with_scoring
 from iconoid.services.build.state import INDEX
 from iconoid.services.engines import engine_in
-from iconoid.services.engines.engine import Answerer, Engine
+from iconoid.services.engines.engine import Engine
 from iconoid.services.feature_store import PLACES, FeatureStore
 from iconoid.services.installation import Installation
 from iconoid.services.outdated import is_outdated
 from iconoid.storage import layout
-from iconoid.storage.folder import FolderStorage
+from iconoid.storage.blobs import missing
 from iconoid.vision.features import Floats, frame_of
 from iconoid.vision.overlays.screening import NO_FILTER
 
@@ -57,7 +55,7 @@ class LoadedIndex:
 
     def __init__(self, installation: Installation, collection: str, build: str) -> None:
         self.build, self._installation = build, installation
-        self._index = _read_index(installation, collection, build, partial(mapped, installation))
+        self._index = _read_index(installation, collection, build, installation.mapped)
         sample = self._index.origins[:: 1 + len(self._index.origins) // _SAMPLE]
         _require_features(installation, collection, build, self._index, sample)
         self._store = _read_store(installation, collection, build)
@@ -151,15 +149,6 @@ def open_index(installation: Installation, collection: str, build: str) -> tuple
     return index, store
 
 
-def mapped(installation: Installation, key: str) -> bytes | memoryview:
-    """A whole blob. Unless it lies in a folder that may be a network share, this host's processes share its memory."""
-    if installation.copies:
-        return installation.copies.mapped(key)
-    if installation.settings.storage_url:
-        return installation.storage.get(key)
-    return FolderStorage(Path(installation.storage_place)).mapped(key)
-
-
 def _read_index(
     installation: Installation, collection: str, build: str, read: Callable[[str], bytes | memoryview]
 ) -> Index:
@@ -167,6 +156,9 @@ def _read_index(
         made = get_build(connection, collection, build)
     if is_outdated(made):
         raise _unusable(collection, "was made by another version. Unless the jobs show that it is being made again")
+    files = {layout.build_file(collection, build, name) for name in engine_in(made.options).files}
+    if missing(installation.storage, files):
+        raise _unusable(collection, "is missing")
     try:
         return Index.from_bytes(read(layout.build_file(collection, build, INDEX)))
     except FileNotFoundError:
@@ -175,7 +167,7 @@ def _read_index(
 
 def _read_store(installation: Installation, collection: str, build: str) -> FeatureStore:
     try:
-        return FeatureStore.from_bytes(installation, mapped(installation, layout.build_file(collection, build, PLACES)))
+        return FeatureStore.from_bytes(installation, installation.mapped(layout.build_file(collection, build, PLACES)))
     except FileNotFoundError:  # slower, but still right
         return FeatureStore(installation, [])
 
