@@ -2,6 +2,7 @@
 
 import io
 import re
+import zipfile
 from contextlib import contextmanager
 
 import pytest
@@ -219,6 +220,41 @@ def test_another_site_can_neither_ride_a_session_nor_frame_it_nor_use_a_link(ser
         with page.expect_console_message(lambda line: "frame-ancestors" in line.text):
             page.set_content(f'<iframe src="{url}/"></iframe>')
     assert served.holding(code).post("/v1/sessions").status_code == 201
+
+
+def test_builds_are_evaluated_side_by_side_and_similar_photos_are_found(served, console, town, tmp_path):
+    picture = query_of(town, town.buildings[0].name).jpeg
+    with zipfile.ZipFile(tmp_path / "labels.zip", "w") as archive:
+        archive.writestr("labels.csv", f"file,landmark\na.jpg,Mill\n{MARKUP},Gate\n")
+        archive.writestr("a.jpg", picture)
+    with console(**PHONE) as page:
+        go(page, "evaluations")
+        page.get_by_role("button", name="New evaluation").click()
+        page.get_by_label("Labels").set_input_files(tmp_path / "labels.zip")
+        page.get_by_label("min_photos=5").check()
+        page.get_by_role("button", name="Evaluate").click()
+        page.get_by_role("link", name="Results").click()
+        expect(page.get_by_role("row", name="wrong names").locator("td")).to_have_text(["1 of 1"] * 2)
+        expect(page.get_by_role("link", name="min_photos=5").first).to_be_visible()
+        check(page)
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download the report").click()
+        download.value.save_as(tmp_path / "report.html")
+        with page.context.browser.new_context(**PHONE) as elsewhere:
+            (report := elsewhere.new_page()).goto((tmp_path / "report.html").as_uri())
+            assert report.evaluate("[...document.images].map(each => each.naturalWidth > 0)") == [True, True]
+            check(report)
+        page.get_by_role("button", name="Delete").click()
+        page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+        expect(page.get_by_text("No evaluations yet")).to_be_visible()
+
+        go(page, "similar")
+        page.locator("input[type=file]").set_input_files({"name": "a", "mimeType": "image/jpeg", "buffer": picture})
+        expect(page.locator(".tile").first).to_contain_text("keypoints")
+        page.locator(".tile button").first.click()
+        page.get_by_role("link", name="Similar photos").click()
+        expect(page.get_by_role("heading", name="Like ", exact=False).first).to_contain_text(MARKUP)
+        check(page)
 
 
 def test_the_console_knows_every_stage_of_a_build_in_order():

@@ -51,8 +51,12 @@ export async function evaluationPage({ id, signal }) {
 
 async function askToEvaluate() {
   const finished = (await api.get("/v1/builds", { limit: 30 })).items.filter((build) => build.summary);
-  const choice = ({ id, created, published, draft }) =>
-    checkbox(dotted(moment(created), published ? "published" : draft && "draft", id), { name: id, checked: published });
+  const usual = (finished.find((build) => build.published) ?? finished[0])?.options;
+  function choice({ id, created, published, draft, options }) {
+    const changes = Object.entries(options).map(([name, value]) => value !== usual[name] && `${name}=${value}`);
+    const label = dotted(moment(created), published ? "published" : draft && "draft", ...changes);
+    return checkbox(label, { name: id, checked: published });
+  }
   const hint = "A zip of pictures with a CSV file that has the columns file and landmark. Or a CSV file with photos' ids.";
   const content = [
     field("Labels", el("input", { name: "labels", type: "file", accept: ".zip,.csv,.tsv,.txt", required: true }), hint),

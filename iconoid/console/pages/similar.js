@@ -29,10 +29,12 @@ export async function similarPage({ params: { photo }, signal }) {
     fill(result, el("h2", `Like ${titleOf(own)}`), el("ul.tiles", photoTile(own)), groups(found));
   }
   const picker = filePicker("Choose a picture", take, { accept: "image/*,.heic" });
+  const zone = dropZone(take, "Drop a picture to search by", "It is not stored.", picker);
+  zone.classList.add("small");
   return [
     backLink("photos", "Photos"),
     heading("Similar photos", "Among all the photos of the published build, in a landmark or not."),
-    dropZone(take, "Drop a picture to search by", "It is not stored.", picker),
+    zone,
     result,
   ];
 }

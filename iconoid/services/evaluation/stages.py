@@ -66,7 +66,7 @@ def _ask(assignment: Assignment) -> Result:
     with installation.database.read() as connection:
         photos = photos_by_number(connection, [row.photo for row in rows if row.photo])
     outcomes, refused = {}, []
-    for row in rows:
+    for row in (row for row in rows if row.photo in (None, *photos)):  # one may have been deleted an instant ago
         try:
             pixels = decode(_file(assignment, row, photo := photos.get(row.photo)), WORKING_AREA).pixels
         except (InvalidInput, NotFound) as error:
