@@ -87,6 +87,7 @@ def spelling_key(text: str) -> str:
     if text.isascii():
         return "".join(filter(str.isalnum, text)).lower()
     bare = _ARABIC_ORNAMENT.sub("", _LATIN_ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold()))
+    bare = bare.replace("œ", "oe").replace("æ", "ae")  # Unicode does not take these apart
     return "".join(character for character in bare if unicodedata.category(character)[0] in "LMN")
 
 
