@@ -32,7 +32,8 @@ def scrub_builds(installation: Installation, collection: str) -> None:
         ended = [build for build in connection.execute(builds_of(collection)) if build.status not in ACTIVE]
     for build in ended:
         installation.storage.delete(layout.build_file(collection, build.id, EMBEDDINGS))
-        scrub_gallery(installation, build)
+        if readable := not is_outdated(build):  # or else its files go whole
+            scrub_gallery(installation, build)
         for key, _ in list(installation.storage.keys(layout.build_file(collection, build.id, BAGS))):
             installation.storage.delete(key)
         with installation.database.read() as connection:
@@ -40,7 +41,7 @@ def scrub_builds(installation: Installation, collection: str) -> None:
             if build.scrubbed is None or connection.scalar(same) == build.scrubbed:
                 continue
             left = _members_left(connection, build.id)
-        if not is_outdated(build):  # or else its files go whole
+        if readable:
             _scrub_index(installation, layout.build_file(collection, build.id, INDEX), set().union(*left.values()))
         with installation.database.write() as connection:
             _scrub_findings(connection, build.id, left)
