@@ -26,8 +26,8 @@ def index_and_publish(assignment: Assignment) -> Result:
         landmarks = read_catalog(connection, get_collection(connection, collection), build).landmarks
         left_out = count_without_features(connection, collection, build.fingerprint)
     index, pictures = _index(assignment, nodes, np.array(own_views, np.int64).reshape(-1, 3))
-    searched = np.unique(index.references["view"][: index.searched]).tolist()
-    save(assignment, PLACES, FeatureStore(assignment.installation, searched).to_bytes())
+    views = np.unique(index.references["view"]).tolist()
+    save(assignment, PLACES, FeatureStore(assignment.installation, views).to_bytes())
     engine_of(assignment).write_files(assignment)
     save_paths(assignment)
     save(assignment, INDEX, index.to_bytes())
