@@ -6,9 +6,11 @@ import pytest
 from benchmarks.sites import Site
 from iconoid.catalog.collections import DEFAULT
 from iconoid.recognition.compaction.methods import METHODS
+from iconoid.recognition.object_scoring import SCORINGS
 from iconoid.services.build import compaction
 from iconoid.services.build.options import BuildOptions
 from iconoid.services.build.pipeline import start_build
+from iconoid.services.build.state import load_discovered, load_nodes
 from iconoid.services.editing import Editor
 from iconoid.services.importing import add_photo
 from iconoid.services.keys import Caller
@@ -18,6 +20,7 @@ from iconoid.services.photos import Choice, delete_photos
 from iconoid.services.recognizing import Recognition
 from iconoid.services.records import Records
 from iconoid.services.scrubbing import scrub_builds
+from iconoid.services.stages import Assignment
 from iconoid.sources.entry import Entry
 from iconoid.sources.metadata import Metadata
 from tests.installations import query_of, run_jobs, views_of
@@ -97,3 +100,32 @@ def test_photos_that_were_left_out_answer_once_they_are_split_off(installation, 
     Editor(Catalogs(installation), DEFAULT, "key_1").split(landmark, spare, LandmarkFields(name="Annexe"))
     shots = views_of(town, NAMES[0])
     assert [names(recognition, shots[int(ids[0]) - 1].jpeg) for ids in (kept, spare)] == [[NAMES[0]], ["Annexe"]]
+
+
+@pytest.mark.parametrize("scoring", [*SCORINGS, "overlap"])
+def test_every_scoring_recognises_by_verified_matches_and_is_silent_for_a_stranger(
+    installation, recognition, town, scoring
+):
+    build(installation, scoring=scoring)
+    for name in NAMES:
+        [answer] = recognition.recognize(DEFAULT, query_of(town, name).jpeg).found
+        assert (answer.name, answer.sighting.candidate.verified) == (name, True)
+        assert recognition.prepare(DEFAULT)[1].recognizer.options.merit(answer.sighting.candidate, 1) > (0.1,)
+    assert names(recognition, town.strangers[0].jpeg) == []
+
+
+def test_scoring_by_centres_searches_only_the_iconoids(installation, recognition):
+    build(installation, scoring="center", compaction="none")
+    catalog, searchable = recognition.prepare(DEFAULT)
+    built = Assignment(installation, DEFAULT, "", catalog.build, {}, None)
+    iconoids = [cluster[0] for landmark in load_discovered(built) for cluster in landmark.clusters]
+    searched = searchable.index.references["view"][: searchable.index.searched]
+    assert sorted(searched) == sorted(load_nodes(built).views[iconoids])
+
+
+def test_the_other_engine_is_compacted_scored_and_woken_alike(installation, recognition, town):
+    summary = build(installation, engine="words", scoring="overlap")
+    assert summary["photos_indexed"] < summary["photos_in_landmarks"]
+    assert names(recognition, query_of(town, NAMES[0]).jpeg) == [NAMES[0]]
+    delete_photos(installation, DEFAULT, Choice(kept_and_spare(recognition, NAMES[0])[1]))
+    assert names(recognition, query_of(town, NAMES[0]).jpeg) == [NAMES[0]]
