@@ -73,16 +73,19 @@ class IconoidShift:
     def iconoid(self, seed: int) -> int:
         """Move to the medoid of the overlapping photos until it stays put."""
         path: list[int] = []
-        photo = seed
+        photo, near = seed, list[int]()
         while photo not in self._modes and photo not in path:
             path.append(photo)
             window = self.window(photo)
             if (size := len(window.photos)) > self._options.max_candidates:
                 self._crowds[window.photos] = np.maximum(self._crowds[window.photos], size)
+                near += window.photos[window.distances <= self._options.basin].tolist()
             photo = self.medoid(window)
         # Distances follow a tree that changes with the window, so a path can end in a cycle.
         mode = self._modes[photo] if photo in self._modes else min(path[path.index(photo) :])
         self._modes.update(dict.fromkeys(path, mode))
+        for photo in near:  # §4.5.5, for every step; their own samples would only make twins of the mode
+            self._modes.setdefault(photo, mode)
         return mode
 
     def clusters(self, may_seed: Array | None = None) -> list[Cluster]:
@@ -97,9 +100,6 @@ class IconoidShift:
             if centre not in found:
                 cluster = found[centre] = self.window(centre)
                 nearest[cluster.photos] = np.minimum(nearest[cluster.photos], cluster.distances)
-                if len(cluster.photos) > options.max_candidates:  # §4.5.5; samples would make twins of one mode
-                    for photo in cluster.photos[cluster.distances <= options.basin].tolist():
-                        self._modes.setdefault(photo, centre)
 
         for seed in seeds:
             if nearest[seed] > options.basin and self._lots[seed] * self._crowds[seed] < options.seeds_a_window:

@@ -14,7 +14,7 @@ from iconoid.discovery.graph import Array
 from iconoid.discovery.polygons import ROOM, area, begin, chain, clip, kernel, project
 
 COARSE_PENALTY = 0.15  # added to a coarse match's distance when paths are chosen, so that exact ones are preferred
-RETRIES = 32  # further paths that are tried to a photo that has one; the best come first, and a hub has thousands
+TRIES = 20  # paths to one photo that are followed; the best come first, and a hub has thousands
 
 
 class Geometry(NamedTuple):
@@ -73,45 +73,42 @@ def explore(graph: Geometry, centre: int, bandwidth: float) -> tuple[Array, Arra
     """
     new, new_h, spare = np.empty((ROOM, 2)), np.empty((3, 3)), np.empty((ROOM, 2))
     count, places = begin(graph.frames[centre], new, new_h), graph.places
-    # By place, the best path so far: its cost (-1 once it is final), penalty and distance, region and homography.
-    paths, regions, hs = [(0.0, 0.0, 0.0)], [new[:count].copy()], [new_h.copy()]
-    retries = [0]  # that are left
+    # For each photo that has been met: the tries left, and its best path's cost, penalty, distance, region, homography.
+    met, tries, paths, regions, hs = [centre], [0], [(0.0, 0.0, 0.0)], [new[:count].copy()], [new_h.copy()]
     queue, photos, places[centre] = [(0.0, centre)], [centre][:0], 0
     while queue:
         photo = heapq.heappop(queue)[1]
-        cost, penalty, distance = paths[places[photo]]
-        if cost < 0:
+        if tries[places[photo]] < 0:
             continue
-        paths[places[photo]], retries[places[photo]] = (-1.0, penalty, distance), 0
+        tries[places[photo]] = -1  # its path is final
         photos.append(photo)
-        region, so_far = regions[places[photo]], hs[places[photo]]
+        penalty, region, so_far = paths[places[photo]][1], regions[places[photo]], hs[places[photo]]
         for slot in range(graph.starts[photo], graph.starts[photo + 1]):
-            to, match = graph.others[slot], graph.incident[slot]
-            place, to_beat = places[to], np.inf
-            if place >= 0:
-                if not retries[place]:
-                    continue
-                retries[place] -= 1
-                to_beat = paths[place][0]
+            to = graph.others[slot]
+            if places[to] < 0:
+                places[to] = len(met)
+                met.append(to)
+                tries.append(TRIES)
+                paths.append((np.inf, 0.0, 1.0))
+                regions.append(region)
+                hs.append(so_far)
+            place, match = places[to], graph.incident[slot]
+            if tries[place] <= 0:
+                continue
+            tries[place] -= 1
             count, distance = _cross(graph, match, to, region, len(region), so_far, new, new_h, spare)
             new_penalty = penalty if graph.exact[match] else penalty + COARSE_PENALTY
             cost = distance + new_penalty
-            if distance < bandwidth and cost < to_beat:
-                path = (cost, new_penalty, distance)
-                if place < 0:
-                    places[to] = len(paths)
-                    paths.append(path)
-                    regions.append(new[:count].copy())
-                    hs.append(new_h.copy())
-                    retries.append(RETRIES)
-                else:
-                    paths[place], regions[place], hs[place] = path, new[:count].copy(), new_h.copy()
+            if distance < bandwidth and cost < paths[place][0]:
+                paths[place] = (cost, new_penalty, distance)
+                regions[place], hs[place] = new[:count].copy(), new_h.copy()
                 heapq.heappush(queue, (cost, to))
     distances, homographies = np.empty(len(photos)), np.empty((len(photos), 3, 3))
     for k, photo in enumerate(photos):
         distances[k] = paths[places[photo]][2]
         for cell in range(9):
             homographies[k, cell // 3, cell % 3] = hs[places[photo]][cell // 3, cell % 3]
+    for photo in met:
         places[photo] = -1
     return np.array(photos), distances, homographies
 
