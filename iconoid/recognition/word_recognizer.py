@@ -60,9 +60,9 @@ class WordRecognizer(Answerer):
             allowed = self._index.of_landmarks(np.isfinite(prior)) & (True if allowed is None else allowed)
         for tile in tiles_in(pixels):
             query = PlainView(tile.cut(pixels), self._area)
-            frame, candidates = np.array([0, 0, *frame_of(query.aspect)]), self.candidates(query, allowed)
-            for candidate in candidates:
-                odds = float(learned("word_scoring") @ measures(candidate, candidates))
+            frame = np.array([0, 0, *frame_of(query.aspect)])
+            for candidate in self.candidates(query, allowed):
+                odds = float(learned("word_scoring") @ measures(candidate))
                 score = probability(odds + (0 if prior is None else prior[candidate.landmark]))
                 box = tile.to_picture(clipped(candidate.box(frame), frame), query.aspect)
                 yield Sighting(candidate.landmark, score, box, candidate, tile, query.aspect)
@@ -74,7 +74,7 @@ class WordRecognizer(Answerer):
         for row, score in self._shortlist(query, VERIFIED, allowed):
             number, landmark, region = self._index.references[row].tolist()
             screen = Screen(Side(view := self._view(number)), side, options.matching, options.overlays)
-            comparison = Comparison(number, view, region, score % 1, screen, None)
+            comparison = Comparison(number, view, region, score % 1, screen, None)  # the fraction is the cosine
             found.setdefault(landmark, Candidate(landmark)).comparisons.append(comparison)
         for candidate in found.values():
             candidate.verify()
@@ -103,12 +103,7 @@ class WordRecognizer(Answerer):
         return searched[1:]
 
 
-def measures(candidate: Candidate, candidates: list[Candidate]) -> Floats:
-    """What its log-odds are linear in (training/word_scoring.py)."""
-    own = sorted(_inliers(candidate), reverse=True)
-    rival = max((max(_inliers(each)) for each in candidates if each is not candidate), default=0)
-    return np.array([1, math.log1p(own[0]), math.log1p(sum(own[1:])), math.log1p(max(0, rival - own[0]))], np.float32)
-
-
-def _inliers(candidate: Candidate) -> list[float]:
-    return [each.exact.strength - _CHANCE_INLIERS for each in candidate.comparisons if each.exact]
+def measures(candidate: Candidate) -> Floats:
+    """What its log-odds are linear in (training/word_scoring.py): the inliers of its best match, and of the others."""
+    *others, best = sorted(each.exact.strength - _CHANCE_INLIERS for each in candidate.comparisons if each.exact)
+    return np.array([1, math.log1p(best), math.log1p(sum(others))], np.float32)
