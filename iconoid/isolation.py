@@ -11,8 +11,8 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
@@ -188,6 +188,16 @@ def isolated(function: Callable[P, T]) -> Callable[P, T]:
             signal.setitimer(signal.ITIMER_REAL, 0)
 
     return run
+
+
+@contextmanager
+def untimed() -> Iterator[None]:
+    """For an isolated function's wait in a queue, which is no fault of its file."""
+    left, _ = signal.setitimer(signal.ITIMER_REAL, 0)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, left)
 
 
 def _serve() -> None:

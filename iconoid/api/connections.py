@@ -11,7 +11,7 @@ HEADER_SECONDS = 20
 
 
 class LimitedConnection(HttpToolsProtocol):
-    """Between requests a clock runs. It also ends the body of a refused request, and a reply that nobody reads."""
+    """A clock runs while the client is waited for: to send headers, to finish a refused body, or to read a reply."""
 
     _clock: asyncio.TimerHandle | None = None
     _unparsed = 0  # bytes of headers or trailers that have not ended
@@ -54,6 +54,16 @@ class LimitedConnection(HttpToolsProtocol):
         if not self.pipeline:
             self._start_clock()
         super().on_response_complete()
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        if not self._clock:
+            self._start_clock()
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        if self.cycle and not self.cycle.response_complete:
+            self._stop_clock()
 
     def _start_clock(self) -> None:
         self._stop_clock()

@@ -9,6 +9,7 @@ from PIL import Image, JpegImagePlugin
 
 from iconoid import limits
 from iconoid.errors import TooLarge
+from iconoid.isolation import untimed
 
 HEAVY_BYTES = 2**27  # pictures that take more are decoded one at a time, on the whole machine
 
@@ -27,7 +28,8 @@ def room_for(image: Image.Image) -> AbstractContextManager[object]:
         return nullcontext()
     from filelock import FileLock  # slow to load
 
-    return FileLock(Path(tempfile.gettempdir(), f"iconoid-{os.getuid()}-decoding.lock"))
+    with untimed():
+        return FileLock(Path(tempfile.gettempdir(), f"iconoid-{os.getuid()}-decoding.lock")).acquire()
 
 
 def _bytes_needed(image: Image.Image) -> float:

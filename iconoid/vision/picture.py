@@ -91,14 +91,14 @@ def decode(data: bytes, area: int) -> Picture:
     with _naming_damage():
         # JPEG decodes at a half, a quarter or an eighth of its size; HEIC offers its thumbnail if that is enough.
         draft = image.draft(None, size := _reduced_size(width, height, area))
-        with room_for(image), closing(image):
-            if image.format == "HEIF" and not draft:
-                return Picture(_reduced_heic(data, size, hasty), width, height, media_type)
-            image.load()
-            if draft is None:
-                width, height = image.size  # TIFF turns itself upright as it loads, and then drops its tag
-            size, orientation = _reduced_size(width, height, area), _orientation(image)
-            reduced = _as_rgb(_resized(_resizable(image), size, draft[1] if draft else None, hasty))
+    with room_for(image), closing(image), _naming_damage():
+        if image.format == "HEIF" and not draft:
+            return Picture(_reduced_heic(data, size, hasty), width, height, media_type)
+        image.load()
+        if draft is None:
+            width, height = image.size  # TIFF turns itself upright as it loads, and then drops its tag
+        size, orientation = _reduced_size(width, height, area), _orientation(image)
+        reduced = _as_rgb(_resized(_resizable(image), size, draft[1] if draft else None, hasty))
     if orientation:
         reduced = reduced.transpose(_TURNS[orientation])
         if orientation >= 5:
@@ -159,7 +159,7 @@ def _naming_damage() -> Iterator[None]:
         yield
     except Image.DecompressionBombError as error:
         raise _too_many_pixels() from error
-    except (MemoryError, TooLarge):
+    except MemoryError:
         raise
     except Exception as error:  # each decoder has its own: OSError, SyntaxError, EOFError, RuntimeError, struct.error
         raise UnreadablePicture("the picture is truncated or damaged") from error

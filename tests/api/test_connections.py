@@ -16,7 +16,10 @@ GET = b"GET / HTTP/1.1\r\nHost: a\r\n\r\n"
 
 async def app(scope, receive, send):
     await asyncio.sleep(float(scope["query_string"] or 0))
-    await send({"type": "http.response.start", "status": 204})
+    endless = scope["path"] == "/endless"
+    await send({"type": "http.response.start", "status": 200 if endless else 204})
+    for _ in range(1000 * endless):
+        await send({"type": "http.response.body", "body": bytes(2**20), "more_body": True})
     await send({"type": "http.response.body"})
 
 
@@ -61,6 +64,17 @@ async def test_headers_or_an_unwanted_body_cannot_trickle_for_ever(monkeypatch, 
     monkeypatch.setattr(connections, "HEADER_SECONDS", 0.1)
     async with serving() as connect:
         await trickle_until_closed(*await connect(start))
+
+
+async def test_a_reply_that_nobody_reads_is_given_up(monkeypatch):
+    monkeypatch.setattr(connections, "HEADER_SECONDS", 0.1)
+    async with serving() as connect:
+        _, writer = await connect(GET.replace(b"/", b"/endless", 1))
+        with pytest.raises(ConnectionError):
+            while True:
+                writer.write(b"\r\n")  # which a server passes over between requests
+                await writer.drain()
+                await asyncio.sleep(0.01)
 
 
 async def test_a_slow_answer_is_not_cut_off(monkeypatch):

@@ -3,6 +3,7 @@ import struct
 import subprocess
 import sys
 import zlib
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import cv2
 import numpy as np
@@ -13,6 +14,7 @@ from PIL import ExifTags, Image, ImageOps
 
 from iconoid import limits
 from iconoid.errors import TooLarge, UnreadablePicture
+from iconoid.vision.memory import room_for
 from iconoid.vision.picture import decode, embedded_thumbnail, open_image
 from iconoid.vision.scans import coarse_scans
 
@@ -208,6 +210,20 @@ def test_a_progressive_jpeg_loses_its_fine_scans():
 def test_dropping_scans_survives_any_damage(offset, patch):
     data = saved(noise(), "JPEG", progressive=True)
     assert len(coarse_scans(data[:offset] + patch + data[offset + len(patch) :])) <= len(data) + len(patch)
+
+
+def test_heavy_pictures_take_turns():
+    heavy, light = (open_image(png_that_claims(side, side)) for side in (8000, 4000))
+    with ThreadPoolExecutor(1) as thread:
+
+        def pass_through(image):
+            with room_for(image):
+                return True
+
+        with room_for(heavy):
+            assert thread.submit(pass_through, light).result()
+            assert wait([second := thread.submit(pass_through, heavy)], 0.2).not_done
+        assert second.result()
 
 
 def test_too_many_bytes_are_refused(monkeypatch):
