@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Select, delete, func, insert, select, update
+from sqlalchemy import Connection, Select, bindparam, delete, func, insert, select, update
 
 from iconoid.catalog.collections import get_collection, note_new_answers
 from iconoid.catalog.database import Record, batches, insert_new, new_id
@@ -142,8 +142,9 @@ def roll_back_to(connection: Connection, collection: str, build: str) -> None:
 
 def delete_build(connection: Connection, collection: str, build: str) -> None:
     """The landmarks that it was the last to hold keep their ids, should they come back."""
-    for landmark, numbers in _members_when_last_seen(connection, collection, build).items():
-        connection.execute(update(landmarks).where(landmarks.c.id == landmark).values(photos=sorted(numbers)))
+    if kept := _members_when_last_seen(connection, collection, build):
+        change = update(landmarks).where(landmarks.c.id == bindparam("landmark")).values(photos=bindparam("numbers"))
+        connection.execute(change, [{"landmark": each, "numbers": sorted(own)} for each, own in kept.items()])
     connection.execute(delete(builds).where(builds.c.id == build))
 
 

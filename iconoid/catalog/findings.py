@@ -128,7 +128,7 @@ def read_members(connection: Connection, build: str, ranks: Mapping[str, int]) -
     query = query.order_by(members.c.landmark, members.c.number)
     found: dict[int, list[Member]] = {rank: [] for rank in ranks.values()}
     for batch in batches(list(ranks)):
-        rows = connection.execute(query.where(members.c.landmark.in_(batch))).all()
+        rows: Sequence[Any] = connection.execute(query.where(members.c.landmark.in_(batch))).all()
         for id, photo, cluster, overlap, picture, owner, credit, latitude, longitude in rows:  # by name is slow
             position, rank = None if latitude is None else Position(latitude, longitude), ranks[id]
             found[rank].append(Member(photo, rank, cluster, overlap, picture, owner, credit is not None, position))

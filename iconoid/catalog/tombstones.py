@@ -11,17 +11,22 @@ from iconoid.catalog.tables.photos import tombstones
 
 
 def leave_tombstones(connection: Connection, collection: str, photos: Sequence[Record]) -> None:
-    digests = [_digest(kind, getattr(photo, kind)) for photo in photos for kind in ("id", "picture")]
+    digests = [_digest(kind, getattr(photo, kind)) for photo in photos for kind in ("id", "picture", "sha256")]
     insert_new(connection, tombstones, [{"collection": collection, "digest": digest} for digest in digests])
 
 
-def was_deleted(connection: Connection, collection: str, id: str | None, picture: str | None = None) -> bool:
-    """A photo is known by the user's id, or else by its picture. One that was restored counts as never deleted."""
+def was_deleted(
+    connection: Connection, collection: str, id: str | None, picture: str | None = None, sha256: str = ""
+) -> bool:
+    """A photo is known by the user's id, or else by its picture. One that was restored counts as never deleted.
+
+    Its file counts too, since a newer decoder may give other pixels.
+    """
     if id is not None:
         # A photo that had no id of the user's must not come back just because it is given one.
         digests, identity = [_digest("id", each) for each in (id, picture and made_id(picture)) if each], {"id": id}
     elif picture is not None:
-        digests, identity = [_digest("picture", picture)], {"picture": picture}
+        digests, identity = [_digest("picture", picture), _digest("sha256", sha256)], {"picture": picture}
     else:
         return False
     buried = select(tombstones.c.number).where(tombstones.c.collection == collection, tombstones.c.digest.in_(digests))

@@ -55,7 +55,7 @@ class LoadedIndex:
 
     def __init__(self, installation: Installation, collection: str, build: str) -> None:
         self.build, self._installation = build, installation
-        self._index = _read_index(installation, collection, build, installation.mapped)
+        self._index = read_index(installation, collection, build, installation.mapped)
         sample = self._index.origins[:: 1 + len(self._index.origins) // _SAMPLE]
         _require_features(installation, collection, build, self._index, sample)
         self._store = _read_store(installation, collection, build)
@@ -142,15 +142,19 @@ class LoadedIndex:
 
 def open_index(installation: Installation, collection: str, build: str) -> tuple[Index, FeatureStore]:
     """NotBuilt unless it has all that it needs to answer."""
-    index = _read_index(installation, collection, build, installation.storage.get)
+    index = read_index(installation, collection, build, installation.storage.get)
     store = _read_store(installation, collection, build)
     moved = ~store.holds(index.references["view"][index.origins["row"]])
     _require_features(installation, collection, build, index, index.origins[moved])
     return index, store
 
 
-def _read_index(
-    installation: Installation, collection: str, build: str, read: Callable[[str], bytes | memoryview]
+def read_index(
+    installation: Installation,
+    collection: str,
+    build: str,
+    read: Callable[[str], bytes | memoryview],
+    file: str = INDEX,
 ) -> Index:
     with installation.database.read() as connection:
         made = get_build(connection, collection, build)
@@ -160,7 +164,7 @@ def _read_index(
     if missing(installation.storage, files):
         raise _unusable(collection, "is missing")
     try:
-        return Index.from_bytes(read(layout.build_file(collection, build, INDEX)))
+        return Index.from_bytes(read(layout.build_file(collection, build, file)))
     except FileNotFoundError:
         raise _unusable(collection, "is missing") from None
 
