@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iconoid.recognition.index import Index
-from iconoid.recognition.recognizer import Answerer as Answerer
-from iconoid.recognition.recognizer import RecognitionOptions
+from iconoid.recognition.recognizer import Answerer, RecognitionOptions
 from iconoid.retrieval.neighbours import Search
 from iconoid.services.installation import Installation
 from iconoid.services.stages import Assignment
