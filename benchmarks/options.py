@@ -93,9 +93,9 @@ def sharing_work() -> Iterator[None]:
     def remembering(function: Callable) -> Callable:
         results = {}
 
-        def remembered(*arguments: object) -> object:
-            if (key := tuple(map(key_of, arguments))) not in results:
-                results[key] = function(*arguments)
+        def remembered(*arguments: object, **named: object) -> object:
+            if (key := tuple(map(key_of, (*arguments, *named.values())))) not in results:
+                results[key] = function(*arguments, **named)
             return results[key]
 
         return remembered

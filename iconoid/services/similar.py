@@ -16,8 +16,7 @@ from iconoid.catalog.database import Record
 from iconoid.catalog.findings import views_of_pictures
 from iconoid.catalog.photos import photos_by_number
 from iconoid.discovery.graph import GraphOptions, is_coarse, is_exact
-from iconoid.errors import NotBuilt, NotFound
-from iconoid.recognition.index import Index
+from iconoid.errors import NotFound
 from iconoid.recognition.recognizer import RecognitionOptions
 from iconoid.services.build.gallery import GALLERY
 from iconoid.services.build.options import BuildOptions
@@ -25,7 +24,7 @@ from iconoid.services.engines import ENGINES
 from iconoid.services.feature_store import FeatureStore
 from iconoid.services.installation import Installation
 from iconoid.services.records import Records
-from iconoid.storage import layout
+from iconoid.services.searchable import read_index
 from iconoid.vision.evidence import EVIDENCE, compare, without_overlay
 from iconoid.vision.features import Pixels, View
 from iconoid.vision.matching import MatchOptions
@@ -52,18 +51,12 @@ class Gallery:
     def __init__(self, installation: Installation, collection: str, build: str) -> None:
         self._installation, self._collection = installation, collection
         with installation.database.read() as connection:
-            made = get_build(connection, collection, build)
-        options = BuildOptions(**made.options)
+            options = BuildOptions(**get_build(connection, collection, build).options)
         self._engine, self._filtered = ENGINES[options.engine], options.overlay_filter
-        try:
-            index = Index.from_bytes(installation.mapped(layout.build_file(collection, build, GALLERY)))
-        except FileNotFoundError:
-            raise self._stale("is missing") from None
-        if made.fingerprint != self._engine.fingerprint():
-            raise self._stale("was made by another version")
+        index = read_index(installation, collection, build, installation.mapped, GALLERY)
         self._photos = index.origins["photo"]
         self._starts = np.searchsorted(index.origins["row"], np.arange(len(index.references) + 1))
-        self._engine_search = self._engine.answering(installation, collection, build)(
+        self._answerer = self._engine.answering(installation, collection, build)(
             index, FeatureStore(installation, []).view, RecognitionOptions()
         )
 
@@ -92,7 +85,7 @@ class Gallery:
     def likest(self, views: Sequence[View], count: int, besides: int | None = None) -> list[Record]:
         """By the engine's shortlist alone. A panorama's tiles take turns."""
         spare = count + VERIFIED  # for photos that have gone
-        rankings = [self._engine_search.nearest(view, spare, None).tolist() for view in views]
+        rankings = [self._answerer.nearest(view, spare, None).tolist() for view in views]
         rows = (row for turn in zip_longest(*rankings) for row in turn if row is not None)
         photos = (int(each) for row in rows for each in self._photos[self._starts[row] : self._starts[row + 1]][:spare])
         numbers = list(islice(dict.fromkeys(photos), spare))
@@ -119,12 +112,6 @@ class Gallery:
             yield "exact", strength
         for strength in evidence["coarse"]["strength"][is_coarse(evidence, GraphOptions())].tolist():
             yield "coarse", strength
-
-    def _stale(self, cause: str) -> NotBuilt:
-        return NotBuilt(
-            f"the index of all photos of the collection {self._collection!r} {cause}: "
-            "run `iconoid build` or POST /v1/builds"
-        )
 
 
 def similar_to_photo(installation: Installation, collection: str, id: str, count: int) -> list[Similar]:
