@@ -5,11 +5,17 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from typing import TYPE_CHECKING
 
 from obstore.exceptions import AlreadyExistsError, BaseError, GenericError, PermissionDeniedError, UnauthenticatedError
 from obstore.store import S3Store
 
 from iconoid.errors import Outage, Unavailable
+
+if TYPE_CHECKING:
+    from obstore.store import ClientConfig, RetryConfig
+
+SILENCE = timedelta(seconds=15)  # after which a read is tried again; by default a query would wait for minutes
 
 # With none of these, obstore would ask EC2's metadata service, and elsewhere report only that it timed out.
 _CREDENTIALS = (
@@ -30,39 +36,39 @@ class BucketStorage:
         if not any(map(os.environ.get, _CREDENTIALS)):
             raise Unavailable("S3 storage needs credentials: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
         endpoint = next(filter(None, map(os.environ.get, _ENDPOINTS)), "")
+        client: ClientConfig = {"allow_http": endpoint.startswith("http://"), "timeout": timedelta(minutes=10)}
+        retries: RetryConfig = {"max_retries": 3}  # a request must not hang on; a task is tried again anyway
         with _translated():
-            self._store = S3Store.from_url(
-                url,
-                client_options={"allow_http": endpoint.startswith("http://"), "timeout": timedelta(minutes=10)},
-                retry_config={"max_retries": 3},  # a request must not hang on; a task is tried again anyway
-            )
+            self._writer = S3Store.from_url(url, client_options=client, retry_config=retries)
+            client["read_timeout"] = SILENCE  # not for writes, since a server is silent while it receives
+            self._reader = S3Store.from_url(url, client_options=client, retry_config=retries)
 
     def put(self, key: str, data: bytes) -> None:
         with _translated():
-            self._store.put(key, data, use_multipart=False)  # the parts of a broken upload would stay, unseen
+            self._writer.put(key, data, use_multipart=False)  # the parts of a broken upload would stay, unseen
 
     def put_new(self, key: str, data: bytes) -> None:
         with _translated(), suppress(AlreadyExistsError):
-            self._store.put(key, data, mode="create")
+            self._writer.put(key, data, mode="create")
 
     def get(self, key: str, offset: int = 0, length: int = -1) -> bytes:
         with _translated():
             if length > 0:
-                return bytes(self._store.get_range(key, start=offset, length=length))
-            return bytes(self._store.get(key).bytes())[offset : None if length else offset]
+                return bytes(self._reader.get_range(key, start=offset, length=length))
+            return bytes(self._reader.get(key).bytes())[offset : None if length else offset]
 
     def exists(self, key: str) -> bool:
         with suppress(FileNotFoundError), _translated():
-            return bool(self._store.head(key))
+            return bool(self._reader.head(key))
         return False
 
     def delete(self, key: str) -> None:
         with _translated(), suppress(FileNotFoundError):
-            self._store.delete(key)
+            self._writer.delete(key)
 
     def keys(self, folder: str) -> Iterator[tuple[str, float]]:
         with _translated():
-            for page in self._store.list(folder or None, chunk_size=1000):
+            for page in self._reader.list(folder or None, chunk_size=1000):
                 yield from ((blob["path"], blob["last_modified"].timestamp()) for blob in page)
 
 

@@ -1,10 +1,13 @@
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 
 from benchmarks.servers import free_ports
 from iconoid.errors import Outage, Unavailable
+from iconoid.storage import bucket
 from iconoid.storage.blobs import missing
 from iconoid.storage.bucket import BucketStorage
 from iconoid.storage.folder import FolderStorage
@@ -67,3 +70,15 @@ def test_a_bucket_that_is_away_is_an_outage_and_a_wrong_secret_is_not(s3, monkey
     monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{free_ports(1)[0]}")
     with pytest.raises(Outage):
         BucketStorage(s3.new_storage()).exists("a")
+
+
+def test_a_bucket_that_falls_silent_is_an_outage(monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setenv("AWS_ENDPOINT_URL_S3", f"http://127.0.0.1:{silent.getsockname()[1]}")
+        for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"):
+            monkeypatch.setenv(name, "iconoid")
+        monkeypatch.setattr(bucket, "SILENCE", timedelta(milliseconds=50))
+        with pytest.raises(Outage):
+            BucketStorage("s3://photos").get("a")
+        silent.setblocking(False)
+        assert silent.accept()[0].recv(100).startswith(b"GET /photos/a ")
