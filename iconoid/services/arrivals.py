@@ -81,12 +81,12 @@ class Importer:
         description = entry.describe(data := entry.read())
         with database.read() as connection:
             downsize = settings_of(get_collection(connection, self.collection)).downsize
-            known = find_photo(connection, photos, sha256=hashlib.sha256(data).hexdigest())
+            known = find_photo(connection, photos, sha256=(sha256 := hashlib.sha256(data).hexdigest()))
         if known and is_stored(self.installation, self.collection, PhotoFile.of(known)):
             return Arrival(entry, PhotoFile.of(known), *description)
         picture = digest_of(small := decode(data, THUMBNAIL_AREA))
         with database.read() as connection:
-            if self._was_deleted(connection, entry, picture):
+            if self._was_deleted(connection, entry, picture, sha256):
                 return None
             known = find_photo(connection, photos.filter_by(downsized=True), picture=picture) if downsize else None
         if known and is_stored(self.installation, self.collection, PhotoFile.of(known)):
@@ -144,8 +144,8 @@ class Importer:
         if settings_of(get_collection(connection, self.collection)).downsize and not arrival.file.downsized:
             start_cleanup(connection, self.collection)
 
-    def _was_deleted(self, connection: Connection, entry: Entry, picture: str | None = None) -> bool:
-        return not self.restore and was_deleted(connection, self.collection, entry.id, picture)
+    def _was_deleted(self, connection: Connection, entry: Entry, picture: str | None = None, sha256: str = "") -> bool:
+        return not self.restore and was_deleted(connection, self.collection, entry.id, picture, sha256)
 
     def _find(self, connection: Connection, arrival: Arrival) -> Record | None:
         if arrival.entry.id is None:
