@@ -5,10 +5,12 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, delete, exists, func, insert, literal, select, update
 
-from iconoid.catalog.database import Record, batches
+from iconoid.catalog.database import Page, Record, batches, page_of
 from iconoid.catalog.photos import photos_of
 from iconoid.catalog.tables.annotations import annotations
 from iconoid.catalog.tables.jobs import jobs
+
+_LOOKED_AT = 10_000  # pictures, for one page
 
 
 def add_sources(connection: Connection, collection: str, job: str, sources: Sequence[tuple[str, str]]) -> None:
@@ -62,6 +64,18 @@ def outcomes_of(job: str, changed_since: str | None) -> Select[Any]:
     earlier = annotations.alias()
     same = (earlier.c.key == annotations.c.key) & (earlier.c.digest == annotations.c.digest)
     return query.where(~exists().where(earlier.c.job == changed_since, same))
+
+
+def page_of_outcomes(
+    connection: Connection, job: str, changed_since: str | None, after: int | None, limit: int
+) -> Page:
+    """It may be short or empty and yet have a next, since few of a million answers may have changed."""
+    number, query = annotations.c.number, outcomes_of(job, changed_since)
+    ahead = select(number).where(annotations.c.job == job, number > (after or 0)).order_by(number)
+    if (beyond := connection.scalar(ahead.offset(_LOOKED_AT).limit(1))) is None:
+        return page_of(connection, query, after, limit)
+    rows, cursor = page_of(connection, query.where(number < beyond), after, limit)
+    return Page(rows, cursor or beyond - 1)
 
 
 def delete_annotation(connection: Connection, job: str) -> None:

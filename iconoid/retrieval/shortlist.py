@@ -35,7 +35,7 @@ class Shortlist:
 
     @classmethod
     def for_queries(cls, embeddings: Floats, exact_up_to: int = QUERIES_EXACT_UP_TO) -> "Shortlist":
-        """A large one scans 4-bit codes of all rows (André et al. 2015), and ranks the best again in 16-bit floats.
+        """A large one scans 4-bit codes of all rows, and ranks the best again in 16-bit floats.
 
         Embeddings fall into no clusters that are neat enough to leave most of them out.
         """

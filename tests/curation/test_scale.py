@@ -8,7 +8,10 @@ import pytest
 from sqlalchemy import event
 
 from benchmarks.servers import wait_for
+from iconoid.catalog import annotations
 from iconoid.catalog.collections import DEFAULT
+from iconoid.catalog.database import pages
+from iconoid.catalog.jobs import insert_job
 from iconoid.errors import NotBuilt
 from iconoid.services import recognizing
 from iconoid.services.collections import delete_collection
@@ -85,3 +88,14 @@ def test_a_deleted_collection_leaves_memory(world, two):
     assert [each() for each in held] == [None, None]
     with pytest.raises(NotBuilt):
         recognition.prepare(DEFAULT)
+
+
+def test_a_page_of_changed_answers_looks_only_so_far_and_the_pages_miss_none(each_site, monkeypatch):
+    monkeypatch.setattr(annotations, "_LOOKED_AT", 4)
+    with each_site.open().database.write() as connection:
+        old, new = (insert_job(connection, DEFAULT, "annotation", "", "") for _ in range(2))
+        for job in old, new:
+            annotations.add_sources(connection, DEFAULT, job, [(key, key) for key in "abcdefghijk"])
+        annotations.record_outcomes(connection, {n: {"digest": str(n in (12, 20, 21, 22))} for n in range(1, 23)})
+        found = pages(lambda after: annotations.page_of_outcomes(connection, new, old, after, 2))
+        assert [[row.source for row in page.rows] for page in found] == [["a"], [], ["i", "j"], ["k"]]
