@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
-from iconoid.catalog.annotations import delete_annotation, outcomes_of
-from iconoid.catalog.database import Page, Record, page_of
+from iconoid.catalog.annotations import delete_annotation, page_of_outcomes
+from iconoid.catalog.database import Page, Record
 from iconoid.catalog.jobs import ACTIVE, get_job
 from iconoid.catalog.landmarks import Landmark
 from iconoid.catalog.languages import Name, name_in, wanted_languages
@@ -44,7 +44,7 @@ class Results:
     """Of a job that has ended. While it runs they arrive out of order, and a cursor would pass some by."""
 
     def __init__(self, trees: Trees, collection: str, job: str, changed_since: str | None) -> None:
-        self._trees, self._database, self._query = trees, trees.installation.database, outcomes_of(job, changed_since)
+        self._trees, self._database, self._jobs = trees, trees.installation.database, (job, changed_since)
         with self._database.read() as connection:
             self._languages = wanted_languages(_ended_job(connection, collection, job).parameters["language"])
             if changed_since is not None:
@@ -53,7 +53,7 @@ class Results:
 
     def page(self, after: int | None, limit: int) -> Page:
         with self._database.read() as connection:
-            return page_of(connection, self._query, after, limit)
+            return page_of_outcomes(connection, *self._jobs, after, limit)
 
     def pages(self) -> Iterator[Page]:
         yield (page := self.page(None, _ROWS_AT_ONCE))
