@@ -59,9 +59,9 @@ THESIS = {
     "scoring=voting compaction=dominating-set compaction_inliers=50": "as KVQ",
     "scoring=voting compaction=fine-iconoids": "below random, on buildings",
     "scoring=voting compaction=random": "the baseline",
-    "discovery=spectral": "the best clusters of its chapter 3",
+    "discovery=spectral": "slightly ahead of the hybrid",
     "discovery=min-hash": "purity 51.9, recall 97.1",
-    "discovery=hybrid": "nearly as spectral",
+    "discovery=hybrid": "nearly as spectral, in half the time",
     "seeds=random": "10x the components of min-hash, a tenth the size",
     "seeds=min-hash": "favours large clusters",
     "engine=words": "its own engine; plain retrieval has good-1 92.7",
@@ -155,10 +155,22 @@ def print_table(rows: dict[str, Row]) -> None:
         ]
         print("|", " | ".join(map(str, cells)), "|")
     print(f"\nWrong names are among {found.known} photos of landmarks, and false ones among {found.strangers} others.")
-    ours = {name: 100 * row.figures.good_1 for name in SCORINGS if (row := rows.get(f"compaction=none scoring={name}"))}
-    if ours:
-        print(f"By good-1, the thesis ranks the scorings {ranking({name: SCORINGS[name][0] for name in ours})}.")
-        print(f"Here they rank {ranking(ours)}.")
+
+
+def print_rankings(rows: dict[str, Row]) -> None:
+    def ours(prefix: str, figure: Callable[[Row], float]) -> str:
+        names = {each: each.removeprefix(prefix) for each in rows if each.startswith(prefix)}
+        return ranking({name: figure(rows[each]) for each, name in names.items() if " " not in name})
+
+    scorings = ranking({name: figures[0] for name, figures in SCORINGS.items()})
+    compactions = "`kvq` = `dominating-set`; `random` > `fine-iconoids` on buildings"
+    print("\n| methods | the thesis | here |\n|---|---|---|")
+    for title, thesis, prefix, figure in (
+        ("scorings, by good-1", scorings, "compaction=none scoring=", lambda row: row.figures.good_1),
+        ("compactions, by good-1", compactions, "scoring=voting compaction=", lambda row: row.figures.good_1),
+        ("discovery, by purity", "`spectral` and `hybrid` > `min-hash`", "discovery=", lambda row: row.purity),
+    ):
+        print(f"| {title} | {thesis} | {ours(prefix, figure)} |")
 
 
 def ranking(figures: dict[str, float]) -> str:
@@ -178,7 +190,9 @@ def main() -> None:
             by_engine.setdefault(options_in(settings).engine, []).append(settings)
     work = partial(measure, arguments.photos, arguments.data, arguments.every)
     with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as processes:
-        print_table({name: row for rows in processes.map(work, by_engine.values()) for name, row in rows.items()})
+        rows = {name: row for some in processes.map(work, by_engine.values()) for name, row in some.items()}
+    print_table(rows)
+    print_rankings(rows)
 
 
 if __name__ == "__main__":
