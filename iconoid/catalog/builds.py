@@ -39,10 +39,6 @@ def finished_build(connection: Connection, collection: str, build: str) -> Recor
     return row
 
 
-def builds_among(connection: Connection, ids: Sequence[str]) -> set[str]:
-    return set(connection.scalars(select(builds.c.id).where(builds.c.id.in_(ids))))
-
-
 def newest_build(connection: Connection, collection: str) -> Record | None:
     return connection.execute(builds_of(collection).order_by(builds.c.number.desc()).limit(1)).first()
 

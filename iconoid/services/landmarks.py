@@ -3,12 +3,13 @@
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from iconoid.catalog.builds import builds_among, finished_build, published_in
-from iconoid.catalog.collections import find_collection, get_collection
+from iconoid.catalog.builds import finished_build, published_in
+from iconoid.catalog.collections import get_collection, list_collections
 from iconoid.catalog.database import Record
 from iconoid.catalog.findings import photos_in, read_members, regions_of
 from iconoid.catalog.landmarks import Catalog, Landmark, read_catalog
@@ -59,17 +60,19 @@ class Catalogs:
         with self._reading[state.id, build], self._database.read() as connection:  # so no snapshot is older
             return self._read(connection, get_collection(connection, state.id), build)
 
-    def catch_up(self) -> None:
-        """Read what has changed before a request has to, and forget the builds that are gone."""
+    def catch_up(self) -> dict[str, Record]:
+        """Read what has changed before a request has to, and forget what is gone. Gives each collection's state."""
+        with self._database.read() as connection:
+            states = {each.id: each for each in list_collections(connection)}
         for collection, held in list(self._catalogs.items()):
-            with self._database.read() as connection:
-                state, left = find_collection(connection, collection), builds_among(connection, list(held))
-            for build in held.keys() - left:
-                held.pop(build, None)
-            if not held:
+            if (state := states.get(collection)) and state.published:
+                with suppress(NotFound):  # it has gone meanwhile
+                    self.at(state, state.published)
+            elif not state or all(
+                each.revision < state.revision for each in held.values()
+            ):  # drafts stay while current
                 self._catalogs.pop(collection, None)
-            elif state and state.published:
-                self.current(collection)
+        return states
 
     def within(self, connection: Connection, collection: str) -> Catalog:
         """For a write transaction that has changed nothing yet: this catalog stays true until it does."""

@@ -90,21 +90,24 @@ class Recognition:
 
     def prepare(self, collection: str) -> tuple[Catalog, Searchable]:
         """Load the model and the published index, unless they are loaded."""
-        state, loaded = self._catalogs.state(collection), self._loaded.get(collection)
-        with suppress(NotFound):  # a build has been pruned
-            if loaded and (loaded.build == state.published or self._swaps_aside(state)):
-                return loaded.searchable(self._catalogs.at(state, loaded.build))
-        with self._loading[collection]:
-            return self._load(collection)
+        return self._prepare(self._catalogs.state(collection))
 
     def catch_up(self) -> None:
         """Take in edits, deletions and new builds before a query has to, and let go of collections that are gone."""
-        self._catalogs.catch_up()
-        for collection in list(self._loaded):
+        loaded, states = list(self._loaded), self._catalogs.catch_up()
+        for collection in loaded:
             try:
-                self.prepare(collection)
+                self._prepare(states.get(collection) or self._catalogs.state(collection))
             except (NotBuilt, NotFound):
                 self._loaded.pop(collection, None)
+
+    def _prepare(self, state: Record) -> tuple[Catalog, Searchable]:
+        loaded = self._loaded.get(state.id)
+        with suppress(NotFound):  # a build has been pruned
+            if loaded and (loaded.build == state.published or self._swaps_aside(state)):
+                return loaded.searchable(self._catalogs.at(state, loaded.build))
+        with self._loading[state.id]:
+            return self._load(state.id)
 
     def _swaps_aside(self, state: Record) -> bool:
         """A large build is loaded on another thread, while the last one goes on answering."""

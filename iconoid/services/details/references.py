@@ -1,13 +1,10 @@
 """Adds and removes references: pictures whose captions name the details that they show."""
 
 import hashlib
-import io
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
-
-from PIL import Image
 
 from iconoid import limits
 from iconoid.catalog.collections import get_collection, note_new_answers
@@ -15,6 +12,7 @@ from iconoid.catalog.languages import language_tag
 from iconoid.catalog.references import delete_reference, put_reference, record_matches
 from iconoid.errors import IconoidError, InvalidInput, NotBuilt, NotFound, Outage
 from iconoid.services.details.reference_matching import NEIGHBOURS, compare_reference, features_of
+from iconoid.services.photo_files import as_jpeg
 from iconoid.services.recognizing import Recognition
 from iconoid.sources.entry import Entry, Refusal
 from iconoid.sources.metadata import Credit, Metadata
@@ -41,23 +39,15 @@ class References:
     """Of one collection. `recognition` keeps the published index, so share it between calls."""
 
     def __init__(self, recognition: Recognition, collection: str) -> None:
-        self._installation, self._recognition, self._collection = (
-            recognition.trees.installation,
-            recognition,
-            collection,
-        )
+        self._recognition, self._collection = recognition, collection
+        self._installation = recognition.trees.installation
 
     def add(self, data: bytes, caption: Caption) -> str:
         """Its id. A known id gets the new picture, and keeps its captions in other languages."""
         captions = {tag and language_tag(tag): _name(text) for tag, text in caption.texts.items()}
         pixels = decode(data, WORKING_AREA).pixels
-        Image.fromarray(pixels[:65_500, :65_500]).save(file := io.BytesIO(), "JPEG", quality=90)
-        values, matches = self._matched(file.getvalue())
-        values |= {
-            "picture": file.getvalue(),
-            "captions": captions,
-            "credit": caption.credit and caption.credit._asdict(),
-        }
+        values, matches = self._matched(copy := as_jpeg(pixels, quality=90))
+        values |= {"picture": copy, "captions": captions, "credit": caption.credit and caption.credit._asdict()}
         reference = caption.id or f"ref_{hashlib.sha256(pixels.tobytes()).hexdigest()[:16]}"
         with self._installation.database.write() as connection:
             get_collection(connection, self._collection)
