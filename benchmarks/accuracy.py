@@ -1,6 +1,6 @@
 """How often the first answer's name is right, over HTTP, with default settings.
 
-python -m benchmarks.accuracy PHOTOS
+python -m benchmarks.accuracy PHOTOS [OPTION=VALUE...]
 """
 
 import sys
@@ -60,10 +60,10 @@ def false_names(rows: dict[str, Counter[str]]) -> int:
     return sum(rows[row]["wrong"] for row in STRANGERS)
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, *options: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         site = Site(Path(scratch))
-        site.build(folder / "collection.csv")
+        site.build(folder / "collection.csv", *options)
         with site.serve() as server:
             rows = outcomes(server, queries_of(folder))
     print("| queries | count | right | wrong |\n|---|---|---|---|")
@@ -74,4 +74,4 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), *sys.argv[2:])
