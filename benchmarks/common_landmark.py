@@ -10,7 +10,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple, get_args
@@ -19,12 +19,14 @@ import numpy as np
 
 from benchmarks.labels import Labelled, read_labels
 from benchmarks.sites import Site
+from iconoid.demo.town import draw_town
 from iconoid.discovery.common_landmark.phrases import Similarities, dominant_cluster, held_by
 from iconoid.discovery.common_landmark.regions import Described
 from iconoid.discovery.common_landmark.showings import Showing, showings
 from iconoid.services.common_landmark import MethodName, method_named
 from iconoid.services.model_files import network_file
 from iconoid.settings import Settings
+from iconoid.vision.boxes import agreement
 from iconoid.vision.model import Model
 from iconoid.vision.picture import decode
 from iconoid.vision.tiles import WORKING_AREA
@@ -63,6 +65,10 @@ def sets_of(folder: Path) -> Iterator[tuple[str, list[Labelled]]]:
             yield name, [chosen[row] for row in rng.permutation(len(chosen))]
 
 
+def describe(name: MethodName, model: Model, picture: bytes) -> object:
+    return method_named(name).describe(decode(picture, WORKING_AREA).pixels, model)
+
+
 def search(name: MethodName, pictures: Sequence[object]) -> dict[int, Showing]:
     """Among pictures that the method has described."""
     method = method_named(name)
@@ -97,13 +103,8 @@ def answers(paths: Sequence[Path], described: Callable[[MethodName, Path], objec
     return found | {name: clustered(each, THRESHOLDS[name]) for name, each in baselines.items()}
 
 
-def quality(folder: Path) -> None:
-    model = Model(network_file(Settings()).read_bytes())
-
-    @cache
-    def described(method: MethodName, path: Path) -> object:
-        return method_named(method).describe(decode(path.read_bytes(), WORKING_AREA).pixels, model)
-
+def quality(folder: Path, model: Model) -> None:
+    described = cache(lambda name, path: describe(name, model, path.read_bytes()))
     results: dict[str, dict[str, list[Measures]]] = {}
     for name, photos in sets_of(folder):
         relevant = [place for place, each in enumerate(photos) if name in each.landmarks]
@@ -117,6 +118,20 @@ def quality(folder: Path) -> None:
         precision, recall, f = means.mean(axis=0)
         values = [*means[:, 2], f, precision, recall, np.mean([each.f for each in by_name[SITE]])]
         print(f"| {method} | {' | '.join(f'{value:.3f}' for value in values)} |")
+
+
+def boxes(model: Model) -> None:
+    """Eight views of each building of a drawn town, among six pictures of nothing."""
+    town = draw_town(seed=1)
+    for name in get_args(MethodName):
+        described, overlaps = cache(partial(describe, name, model)), []
+        for building in town.buildings:
+            shots = [shot for shot in town.photos if shot.shows.keys() == {building.name} and not shot.detail][:8]
+            found = search(name, [described(shot.jpeg) for shot in shots + town.strangers[-6:]])
+            for place, shot in enumerate(shots):
+                box = found[place].box * np.tile(shot.size, 2) if place in found else np.zeros(4)
+                overlaps.append(agreement(box, np.array(shot.shows[building.name])))
+        print(f"`{name}`: IoU {np.mean(overlaps):.2f} on average, and {min(overlaps):.2f} at least, of {len(overlaps)}")
 
 
 def times(folder: Path) -> None:
@@ -135,4 +150,8 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     parser.add_argument("--times", action="store_true")
     arguments = parser.parse_args()
-    (times if arguments.times else quality)(arguments.folder)
+    if arguments.times:
+        times(arguments.folder)
+    else:
+        quality(arguments.folder, model := Model(network_file(Settings()).read_bytes()))
+        boxes(model)

@@ -1,5 +1,5 @@
 import io
-from functools import cache
+from functools import cache, partial
 from typing import get_args
 
 import cv2
@@ -7,15 +7,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from benchmarks.common_landmark import f_measure, measure, search
+from benchmarks.common_landmark import describe, f_measure, measure, search
 from benchmarks.hardships import as_jpeg
 from benchmarks.marks.styles import Style
 from iconoid.discovery.common_landmark.growing import GrowthOptions, grow
 from iconoid.discovery.common_landmark.phrases import COUNT, Similarities, dominant_cluster, sample_phrases
-from iconoid.services.common_landmark import MethodName, method_named
+from iconoid.services.common_landmark import MethodName
 from iconoid.vision.boxes import agreement
-from iconoid.vision.picture import decode
-from iconoid.vision.tiles import WORKING_AREA
 from tests.installations import views_of
 
 PAPER = [  # precision, recall and F of LF, VP and VP+RM, on each of its four sets
@@ -28,7 +26,7 @@ PAPER = [  # precision, recall and F of LF, VP and VP+RM, on each of its four se
 
 @pytest.fixture(scope="module", params=get_args(MethodName))
 def find(request, model):
-    described = cache(lambda data: method_named(request.param).describe(decode(data, WORKING_AREA).pixels, model))
+    described = cache(partial(describe, request.param, model))
     return lambda pictures: search(request.param, list(map(described, pictures)))
 
 
@@ -73,7 +71,7 @@ def test_a_watermark_on_every_picture_hides_no_object(find, mixed):
     assert sorted(find(drawn_on([shot.jpeg for shot in mixed[1][:6]], Style("corner", 3003)))) == [1, 3, 5]
 
 
-def test_two_copies_share_all(find, unrelated):
+def test_two_copies_share_an_object(find, unrelated):
     found = find([unrelated[0], unrelated[3], unrelated[0]])
     assert sorted(found) == [0, 2]
 
