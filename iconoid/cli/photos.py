@@ -1,10 +1,9 @@
 """iconoid photos"""
 
 from argparse import Namespace
-from collections.abc import Iterator
 
 from iconoid.api.schemas.photos import Photo
-from iconoid.catalog.database import Record
+from iconoid.catalog.database import Record, pages
 from iconoid.cli.jobs import follow_job
 from iconoid.cli.terminal import print_table, remark
 from iconoid.services import collections, photos
@@ -15,7 +14,8 @@ from iconoid.sources.text import printable
 
 
 def list_photos(settings: Settings, arguments: Namespace) -> None:
-    rows = _all_photos(Records(Installation.open(settings), arguments.collection), _choice(arguments))
+    records, choice = Records(Installation.open(settings), arguments.collection), _choice(arguments)
+    rows = (row for page in pages(lambda after: records.photos(after, 1000, *choice)) for row in page.rows)
     if arguments.json:
         for row in rows:
             print(Photo.of(row).model_dump_json())
@@ -51,11 +51,3 @@ def follow_cleanup(installation: Installation, job: Record) -> None:
 
 def _choice(arguments: Namespace) -> photos.Choice:
     return photos.Choice([printable(id) for id in arguments.ids], arguments.owner)
-
-
-def _all_photos(records: Records, choice: photos.Choice) -> Iterator[Record]:
-    page = records.photos(None, 1000, *choice)
-    yield from page.rows
-    while page.next is not None:
-        page = records.photos(page.next, 1000, *choice)
-        yield from page.rows

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection
 
 from iconoid.catalog.annotations import delete_annotation, page_of_outcomes
-from iconoid.catalog.database import Page, Record
+from iconoid.catalog.database import Page, Record, pages
 from iconoid.catalog.jobs import ACTIVE, get_job
 from iconoid.catalog.landmarks import Landmark
 from iconoid.catalog.languages import Name, name_in, wanted_languages
@@ -56,9 +56,7 @@ class Results:
             return page_of_outcomes(connection, *self._jobs, after, limit)
 
     def pages(self) -> Iterator[Page]:
-        yield (page := self.page(None, _ROWS_AT_ONCE))
-        while page.next is not None:
-            yield (page := self.page(page.next, _ROWS_AT_ONCE))
+        return pages(lambda after: self.page(after, _ROWS_AT_ONCE))
 
     def answers(self, row: Record) -> list[KeptAnswer]:
         """Those that queries could still be given. Of two that have since been merged, the better one."""
