@@ -56,10 +56,8 @@ class IconoidShift:
         """A window's photos, or a sample of them, and for each the sum of eq. 4.5."""
         _, owner, counts = np.unique(self._owners[photos], return_inverse=True, return_counts=True)
         sample, sampled = priority_sample(1 / counts[owner], self._lots[photos], self._options.max_candidates)
-        weights, tree = (
-            np.bincount(sample, sampled, len(photos)),
-            spanning_tree(self._graph, self._match_distances, photos),
-        )
+        weights = np.bincount(sample, sampled, len(photos))
+        tree = spanning_tree(self._graph, self._match_distances, photos)
         return photos[sample], distance_sums(self._graph, photos, *tree, weights, sample)
 
     def medoid(self, window: Cluster) -> int:

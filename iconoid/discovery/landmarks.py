@@ -81,9 +81,11 @@ def find_landmarks(
         graph, regions = subgraph(graph, np.arange(len(owners)), reached), regions[reached]
     clustered = Clustered(graph, regions, owners, clusters, homes)
     landmarks = _landmarks(clustered, method.groups(clustered, options), distances, options)
-    return sorted(
-        landmarks, key=lambda each: standing([m.photo for m in each.members], each.clusters[0].photos, owners)
-    )
+
+    def rank(landmark: FoundLandmark) -> tuple[int, ...]:
+        return standing([member.photo for member in landmark.members], landmark.clusters[0].photos, owners)
+
+    return sorted(landmarks, key=rank)
 
 
 def _landmarks(clustered: Clustered, groups: Array, distances: Array, options: DiscoveryOptions) -> list[FoundLandmark]:
