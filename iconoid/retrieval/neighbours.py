@@ -14,7 +14,7 @@ Rows = NDArray[np.int64]
 Search = Callable[[Rows, Rows, int], tuple[Floats, Rows]]
 
 CELL = 1024  # embeddings, on average
-PROBES = 16  # cells that each query visits, so the search is exact up to 16,384 photos
+PROBES = 64  # cells that each query visits, so the search is exact up to 65,536 photos
 _BLOCK = 1024  # queries in one matrix product
 
 faiss.omp_set_num_threads(1)  # workers run one task a core
