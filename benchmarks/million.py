@@ -20,6 +20,7 @@ from sqlalchemy import func, select
 
 from benchmarks.interfaces.lists import Subjects, time_lists
 from benchmarks.labels import read_labels
+from benchmarks.servers import wait_for
 from benchmarks.simulated_sites import Looks, RealBuild, grow
 from benchmarks.sites import Client, Site
 from benchmarks.staging import add_draft, hold_clean_ups, linked_copy, published_files
@@ -66,7 +67,8 @@ def measure(folder: Path, pictures: list[bytes]) -> None:
             many.recognize(pictures[0])
             edited = time.perf_counter() - start
     print_table("a query over HTTP, mean", "real site, ms", "large site, ms", "ratio", "the same names", rows=queries)
-    print_table("while a client keeps asking", "the change, ms", "slowest query, ms", "median query, ms", rows=pauses)
+    waits = "its reply", "until it is in answers", "slowest query", "median query"
+    print_table("a change while a client keeps asking, ms", *waits, rows=pauses)
     print_table("a page of 100; the slowest filter and page", "first request, ms", "later, ms", "slowest", rows=rows)
     whole = {
         "a restart, until the first answer": f"{restart:.1f} s",
@@ -156,30 +158,31 @@ def _pauses(server: Client, subjects: Subjects, picture: bytes) -> Iterator[tupl
         "and rolled back": change("POST", "/v1/builds/rollback"),
     }
     for name, act in changes.items():
-        done = threading.Event()
-        with ThreadPoolExecutor(1) as threads:
-            asking = threads.submit(_keep_asking, server, picture, done)
-            try:
-                start = time.perf_counter()
-                act()
-                took = time.perf_counter() - start
-                published = server.ask("GET", f"/v1/collections/{DEFAULT}")["published"]
-            finally:
-                time.sleep(2 if "publish" in name or "back" in name else 0.8)
-                done.set()
-        times, build = asking.result()
-        assert build == published, "the new build was not answering yet"
-        yield name, *(f"{1000 * each:.0f}" for each in (took, max(times), median(times)))
+        yield name, *(f"{1000 * each:.0f}" for each in _asking_through(server, picture, act))
 
 
-def _keep_asking(server: Client, picture: bytes, done: threading.Event) -> tuple[list[float], str]:
-    """The times, and the build that answered last."""
-    times = []
-    while not (times and done.is_set()):
-        start = time.perf_counter()
-        build = server.ask("POST", "/v1/recognize", content=picture)["build"]
-        times.append(time.perf_counter() - start)
-    return times, build
+def _asking_through(server: Client, picture: bytes, act: Callable[[], object]) -> tuple[float, ...]:
+    """Seconds until the change's reply, until queries come from the published build, and of the queries."""
+    times, builds, done = [], [], threading.Event()
+
+    def keep_asking() -> None:
+        while not done.is_set():
+            start = time.perf_counter()
+            builds.append(server.ask("POST", "/v1/recognize", content=picture)["build"])
+            times.append(time.perf_counter() - start)
+
+    with ThreadPoolExecutor(1) as threads:
+        asking, start = threads.submit(keep_asking), time.perf_counter()
+        try:
+            act()
+            took, published = time.perf_counter() - start, server.ask("GET", f"/v1/collections/{DEFAULT}")["published"]
+            wait_for(lambda: asking.done() or builds[-1:] == [published])
+            switched, count = time.perf_counter() - start, len(times)
+            wait_for(lambda: asking.done() or len(times) > count + 10)
+        finally:
+            done.set()
+    asking.result()
+    return took, switched, max(times), median(times)
 
 
 if __name__ == "__main__":

@@ -113,7 +113,8 @@ def grow(real: Site, folder: Path, count: int, gigabytes: float) -> Site:
     own_photos = [numbers[span.start - offset : span.stop - offset] for span in spans]
     with base.installation.database.write() as connection:
         _insert(connection, dendrograms, _dendrograms(base, build, order, own_photos))
-    _give_files(site, base, {*np.concatenate([each[::CLUSTER] for each in own_photos]), *own_photos[0][:CLUSTER]})
+    shown = *(each[::CLUSTER] for each in own_photos), own_photos[0][:CLUSTER], first + np.arange(count)[-100:]
+    _give_files(site, base, set(np.concatenate(shown).tolist()))
     return site
 
 
@@ -212,7 +213,7 @@ def _dendrograms(base: RealBuild, build: str, order: list[int], simulated: list[
 
 
 def _give_files(site: Site, base: RealBuild, numbers: set[int]) -> None:
-    """Those of real photos, to the simulated ones that pages show first."""
+    """Those of real photos, to the simulated ones that pages show first and to the newest."""
     blobs = site.data / "collections"
     for number, real in zip(numbers, itertools.cycle(base.photos), strict=False):
         targets = layout.original(DEFAULT, _digest(number)), layout.thumbnail(DEFAULT, _digest(number))

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.interfaces.routes import labels_of
+from benchmarks.interfaces.routes import failure, labels_of
 from benchmarks.sites import Site
 from iconoid.cli.arguments.parser import make_parser
 from iconoid.services.build.options import BuildOptions
@@ -29,7 +29,11 @@ def time_commands(site: Site, pictures: list[Path], receiver: str, large: bool) 
     folder, installation = site.data.parent, site.open()
 
     def run(command: str, *arguments: object) -> str:
-        finished = site.run(*command.split(), *arguments)
+        try:
+            finished = site.run(*command.split(), *arguments)
+        except AssertionError as error:
+            seconds[command] = failure(error)
+            return ""
         seconds.setdefault(command, finished.wall)
         return finished.stdout
 

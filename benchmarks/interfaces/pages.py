@@ -3,6 +3,7 @@
 from playwright.sync_api import Browser
 
 from benchmarks.interfaces.lists import Subjects
+from benchmarks.interfaces.routes import failure
 from benchmarks.sites import Client, Site
 from iconoid.services.sessions import sign_in_link
 
@@ -16,7 +17,7 @@ _TIME = """async () => {
 }"""
 
 
-def time_pages(browser: Browser, site: Site, server: Client) -> dict[str, float]:
+def time_pages(browser: Browser, site: Site, server: Client) -> dict[str, float | str]:
     """Each is loaded anew, with the console's own start, as after a reload."""
     url, subjects, seconds = str(server.base_url).rstrip("/"), Subjects(server), {}
     plain = "landmarks", "landmarks?q=hall&sort=name", "map", "try", "photos", "builds", "jobs", "keys", "collections"
@@ -29,5 +30,6 @@ def time_pages(browser: Browser, site: Site, server: Client) -> dict[str, float]
             page.goto("about:blank")
             page.goto(f"{url}/#/{path}", wait_until="commit")
             seconds[name] = page.evaluate(_TIME)
-            assert not page.get_by_role("button", name="Try again").count(), page.inner_text("main")
+            if page.get_by_role("button", name="Try again").count():
+                seconds[name] = failure(page.inner_text("main"))
     return seconds

@@ -16,8 +16,13 @@ from benchmarks.sites import ADMIN_KEY, Client
 UNTIMED = dict.fromkeys(("POST /v1/wikimedia/commons", "POST /v1/wikimedia/wikidata"), "needs Wikimedia")
 
 
+def failure(cause: object) -> str:
+    """For a cell of the table. The tour goes on."""
+    return f"**failed**: {' '.join(str(cause).split())[-200:]}"
+
+
 class Stopwatch(Client):
-    """Keeps the seconds of every request that succeeds, by route."""
+    """Keeps the seconds of every request, by route."""
 
     def __init__(self, server: Client) -> None:
         super().__init__(server.base_url, ADMIN_KEY)
@@ -27,10 +32,9 @@ class Stopwatch(Client):
         start = time.perf_counter()
         reply = super().request(method, url, **request)
         took = time.perf_counter() - start
-        assert reply.is_success, (method, url, reply.text)
         fitting = [each for each in self.operations if re.fullmatch(re.sub(r"{\w+}", "[^/]+", each.path), url)]
         route = min((each for each in fitting if each.method == method), key=lambda each: each.path.count("{"))
-        self.seconds[str(route)].append(took)
+        self.seconds[str(route)].append(took if reply.is_success else failure(reply.text))
         return reply
 
 
