@@ -14,8 +14,8 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.sites import Site
-from iconoid.recognition.recognizer import RecognitionOptions, Recognizer
-from iconoid.recognition.scoring import measures
+from iconoid.recognition.recognizer import RecognitionOptions
+from iconoid.recognition.scoring import UNVERIFIED, measures
 from iconoid.vision.features import Floats
 from training.fitting import on_all_cores, ship
 from training.trials import Trials
@@ -23,6 +23,9 @@ from training.trials import Trials
 # In use, far more photos show a building that the catalog lacks than do in the collection. With a lower weight,
 # candidates that score 0.9 to 0.95 in these trials are right less than 90% of the time.
 STRANGER_WEIGHT = 3
+# A small catalog keeps the photo's own landmark in half its trials, which is far more than its share of the world.
+LUCKY_WEIGHT = 0.15
+THOROUGH = RecognitionOptions(hopeless=0.02, certain=0.9995)  # so that the weights are fitted beyond where they act
 
 
 class Sample(NamedTuple):
@@ -30,33 +33,30 @@ class Sample(NamedTuple):
     trial: int
     row: str
     right: bool
+    verified: bool
     measures: Floats
 
+    @property
+    def weight(self) -> float:
+        return STRANGER_WEIGHT if self.row == "stranger" else LUCKY_WEIGHT if self.row == "few" and self.right else 1
 
-def gather(trials: Trials) -> list[Sample]:
-    thorough = RecognitionOptions(hopeless=0, certain=1)  # every candidate's keypoints are compared
-    recognizer = Recognizer(trials.model, trials.index, trials.store.view, thorough)
 
-    def samples_of(photo: int) -> list[Sample]:
-        return [
-            Sample(photo, number, trial.row, right, measures(each.candidate, recognizer.sizes[each.landmark], rivals))
-            for number, trial in enumerate(trials.of(photo))
-            for rivals in [recognizer.rivals(trial.allowed)]
-            for each in recognizer.sightings(trial.pixels, trial.allowed, None)
-            if (right := trials.verdict(trials.photos[photo], each.landmark)) is not None
-        ]
-
-    return [sample for samples in on_all_cores(samples_of, range(len(trials.photos))) for sample in samples]
+def samples_of(trials: Trials, photo: int) -> list[Sample]:
+    sizes = trials.index.sizes
+    return [
+        Sample(photo, number, trial.row, right, each.candidate.verified, measures(each.candidate, sizes[each.landmark]))
+        for number, trial in enumerate(trials.of(photo))
+        for each in trials.recognizer(trial, THOROUGH).sightings(trial.pixels, trial.allowed, None)
+        if (right := trials.verdict(trials.photos[photo], each.landmark)) is not None
+    ]
 
 
 def fit(samples: list[Sample]) -> Floats:
-    """Row 0 does without the last measure, which needs keypoints."""
-    values, right = np.array([each.measures for each in samples]), [each.right for each in samples]
-    counts = [STRANGER_WEIGHT if each.row == "stranger" else 1 for each in samples]
-    weights = np.zeros((2, values.shape[1]), np.float32)
-    for row, used in enumerate((values.shape[1] - 1, values.shape[1])):
+    weights = np.zeros((2, len(samples[0].measures)), np.float32)
+    for row, used, chosen in (0, UNVERIFIED, samples), (1, None, [each for each in samples if each.verified]):
+        values, right, counts = zip(*((each.measures[:used], each.right, each.weight) for each in chosen), strict=True)
         classifier = LogisticRegression(C=100, fit_intercept=False, max_iter=5000)
-        weights[row, :used] = classifier.fit(values[:, :used], right, counts).coef_[0]
+        weights[row, :used] = classifier.fit(np.array(values), right, counts).coef_[0]
     return weights
 
 
@@ -64,7 +64,9 @@ def main(folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         site = Site(Path(scratch))
         site.build(folder / "collection.csv")
-        ship("scoring", fit(gather(Trials(site, folder))))
+        trials = Trials(site, folder)
+        samples = on_all_cores(lambda photo: samples_of(trials, photo), range(len(trials.photos)))
+        ship("scoring", fit([sample for each in samples for sample in each]))
 
 
 if __name__ == "__main__":

@@ -15,9 +15,14 @@ from benchmarks.hardships import PLACEMENTS, Placement, harden
 from benchmarks.labels import Labelled, read_labels
 from benchmarks.sites import Site
 from iconoid.catalog.collections import DEFAULT
+from iconoid.recognition.network_recognizer import NetworkRecognizer
+from iconoid.recognition.recognizer import RecognitionOptions
+from iconoid.retrieval.shortlist import Shortlist
+from iconoid.services.engines.sample import read_sample
 from iconoid.services.landmarks import Catalogs
 from iconoid.services.searchable import open_index
 from iconoid.vision.features import Pixels, PixelView
+from iconoid.vision.parameters import learned
 from training.fitting import read_pixels
 
 SAME_PICTURE = 0.93  # the cosine from which a reference may be a copy of the query
@@ -27,13 +32,16 @@ class Trial(NamedTuple):
     row: str  # "plain", a hardship, "stranger" (its landmark is hidden too) or "few" (most landmarks are)
     pixels: Pixels
     allowed: NDArray[np.bool_]  # references
+    known: NDArray[np.bool_]  # the rows of the build's sample that the metric is fitted to
 
 
 class Trials:
     def __init__(self, site: Site, folder: Path) -> None:
         installation = site.open()
         self.model = installation.model()
-        self.index, self.store = open_index(installation, DEFAULT, Catalogs(installation).current(DEFAULT).build)
+        build = Catalogs(installation).current(DEFAULT).build
+        self.index, self.store = open_index(installation, DEFAULT, build)
+        self.sample = read_sample(installation, DEFAULT, build)
         self.photos = read_labels(folder, "collection")
         self._others = [photo for photo in self.photos if photo.kind == "none"]
         self._embeddings = self.store.heads(self.index.references["view"].tolist())[1]
@@ -42,43 +50,56 @@ class Trials:
             self._members = list(members_of(server, folder).values())
         with (folder / "collection.csv").open(encoding="utf-8") as file:
             self._tags = {folder / row["file"]: set(row["tags"].split(";")) for row in csv.DictReader(file)}
-        self._names = {landmark["name"].lower() for landmark in landmarks if landmark["name"]}
+        self.names = [(landmark["name"] or "").lower() for landmark in landmarks]
         votes = [Counter(name for photo in photos for name in photo.landmarks) for photos in self._members]
         self._labels = [max(sorted(count), key=count.get, default=None) for count in votes]
         # A landmark without a label may still be a corner of one that has.
         self._hints = [
-            {name for photo in photos for name in photo.allowed} | {(landmark["name"] or "").lower()}
-            for photos, landmark in zip(self._members, landmarks, strict=True)
+            {name for photo in photos for name in photo.allowed} | {own}
+            for photos, own in zip(self._members, self.names, strict=True)
         ]
+
+    def recognizer(self, trial: Trial, options: RecognitionOptions) -> NetworkRecognizer:
+        """As if the hidden photos had been deleted: the spares that they stood in for are searched."""
+        woken, metric = self.index.orphans(trial.allowed), self.sample.only(trial.known).metric(learned("metric"))
+        index = self.index.searching(woken, Shortlist.of(self._embeddings[woken])) if len(woken) else self.index
+        return NetworkRecognizer(self.model, metric, index, self.store.view, options)
 
     def verdict(self, photo: Labelled, landmark: int) -> bool | None:
         """Does the photo show it? None where the labels cannot tell."""
         label, member = self._labels[landmark], photo in self._members[landmark]
-        if label in photo.landmarks and (member or self._labels.index(label) == landmark):
+        if label in photo.landmarks and (member or self.names[landmark] == label):
             return True
         if member or photo.allowed & self._hints[landmark]:
             return None
         if photo.kind == "unlabelled" and not label:
             # Small, unlabelled landmarks are where lookalikes meet. Tags that name two other places tell them apart.
-            here = self._tags[photo.path] & self._names
-            there = self._names & set().union(*(self._tags[each.path] for each in self._members[landmark]))
+            here = self._tags[photo.path].intersection(self.names)
+            there = set(self.names) & set().union(*(self._tags[each.path] for each in self._members[landmark]))
             return False if here and there and here.isdisjoint(there) else None
         return False
 
     def of(self, number: int) -> Iterator[Trial]:
         photo, rng = self.photos[number], np.random.default_rng(number)
         plain, landmark_of = read_pixels(photo.path), self.index.references["landmark"]
-        unseen = self._embeddings @ PixelView(plain, self.model).embedding < SAME_PICTURE
+        embedding = PixelView(plain, self.model).embedding
+        unseen, others = (each @ embedding < SAME_PICTURE for each in (self._embeddings, self.sample.embeddings))
+
+        def trial(row: str, pixels: Pixels, allowed: NDArray[np.bool_], clutter: float = 1) -> Trial:
+            views, drawn = self.index.references["view"], rng.random(len(others)) < clutter
+            known = np.where(np.isin(self.sample.views, views), np.isin(self.sample.views, views[allowed]), drawn)
+            return Trial(row, pixels, allowed, others & known)
+
         pictures = {"plain": plain}
         for hardship in PLACEMENTS if photo.landmarks else [rng.choice(list(PLACEMENTS))]:
             other = Image.open(self._others[rng.integers(len(self._others))].path)
             sides = np.array(PLACEMENTS[hardship][:2]) * rng.uniform(0.85, 1.25)
             placement = Placement(*sides, *rng.uniform(*(0.2, 0.8) if hardship == "detail" else (0, 1), 2))
             pictures[hardship] = np.asarray(harden(Image.fromarray(plain), other, hardship, placement))
-        yield from (Trial(row, pixels, unseen) for row, pixels in pictures.items())
+        yield from (trial(row, pixels, unseen) for row, pixels in pictures.items())
 
         wrong = np.array([self.verdict(photo, landmark) is False for landmark in range(len(self._labels))])
         for pixels in (plain, list(pictures.values())[rng.integers(1, len(pictures))]) if photo.landmarks else ():
-            yield Trial("stranger", pixels, unseen & wrong[landmark_of])
+            yield trial("stranger", pixels, unseen & wrong[landmark_of])
             kept = np.where(wrong, rng.random(len(wrong)) < rng.uniform(0, 0.5) ** 2, rng.random() < 0.5)
-            yield Trial("few", pixels, unseen & kept[landmark_of])
+            yield trial("few", pixels, unseen & kept[landmark_of], clutter=kept.mean())

@@ -4,39 +4,35 @@ import math
 
 import numpy as np
 
-from iconoid.recognition.candidates import Candidate
+from iconoid.recognition.candidates import STRANGERS, Candidate
 from iconoid.vision.features import Floats
-from iconoid.vision.parameters import learned
 
-_CHANCE_INLIERS = 4  # any four points fit a homography
-_KIND = 0.65  # up to this cosine, two photos may only show the same kind of thing
+UNVERIFIED = 5  # of the measures, those that need only embeddings
+_VOTERS = 4  # references; where a landmark has fewer, strangers make up the number
+_CHANCE_INLIERS = 6  # any four points fit a homography, and two rows of windows find a couple more
 _POPULAR = 20  # photos; more make a landmark no likelier
-_VARIED = 40  # landmarks; a catalog of this many holds a rival for most lookalikes
 
 
-def measures(candidate: Candidate, photos: int, landmarks: int) -> Floats:
-    """`photos` is the candidate's size, and `landmarks` the number that it was chosen from."""
-    cosine = max(each.cosine for each in candidate.comparisons)
-    # Leading every other landmark shows that the look is distinctive, but only if there were others to lead.
-    variety = min(1.0, math.log(landmarks) / math.log(_VARIED))
-    patches = sum(each.coarse.strength for each in candidate.comparisons if each.coarse)
-    inliers = sum(each.exact.strength - _CHANCE_INLIERS for each in candidate.comparisons if each.exact)
+def measures(candidate: Candidate, photos: int) -> Floats:
+    """`photos` is the size of its landmark."""
+    comparisons = candidate.comparisons
+    cosines = [each.cosine for each in comparisons[:_VOTERS]]
     values = [
         1,
-        cosine,
-        max(0, cosine - _KIND),
-        max(0, cosine - candidate.rival) * variety,
-        variety,
+        (sum(cosines) + min(STRANGERS, *cosines) * (_VOTERS - len(cosines))) / _VOTERS,
+        candidate.window > 0,  # the best of many windows flatters
         math.log(min(photos, _POPULAR)),
-        math.log1p(patches),
-        math.log1p(inliers),
+        candidate.crowd,  # it rises with the best stranger's cosine as a catalog grows, and so raises the bar
+        math.log1p(sum(max(0, each.exact.strength - _CHANCE_INLIERS) for each in comparisons if each.exact)),
+        # It counts against: where the layouts agree and the keypoints do not, the two are lookalikes.
+        math.log1p(sum(each.coarse.strength for each in comparisons if each.coarse)),
     ]
     return np.array(values, np.float32)
 
 
-def log_odds(candidate: Candidate, photos: int, landmarks: int) -> float:
+def log_odds(weights: Floats, candidate: Candidate, photos: int) -> float:
     """Row 0 of the weights is for a candidate whose keypoints were not compared, and row 1 for one whose were."""
-    return float(learned("scoring")[int(candidate.verified)] @ measures(candidate, photos, landmarks))
+    return float(weights[int(candidate.verified)] @ measures(candidate, photos))
 
 
 def probability(odds: float) -> float:

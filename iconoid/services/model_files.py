@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 def network_file(settings: Settings) -> Path:
     """After the first call on a machine, this touches neither the weights nor a network."""
-    path = settings.cache_dir / f"dinov2-small-{SHA256[:8]}-v{NETWORK_VERSION}.onnx"
+    path = settings.cache_dir / f"dinov2-small-{SHA256[:8]}.{NETWORK_VERSION}.onnx"
     if not path.exists():
         from iconoid.vision.network import checked_network  # onnx is needed only this once
 

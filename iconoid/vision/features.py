@@ -63,11 +63,13 @@ class View(Protocol):
 class PixelView:
     """A view worked out from its pixels."""
 
-    def __init__(self, pixels: Pixels, model: Model) -> None:
+    def __init__(self, pixels: Pixels, model: Model, windowed: bool = False) -> None:
         self.aspect = aspect_of(pixels)
-        tokens = unit(model.tokens(pixels, *grid_of(self.aspect)))
+        tokens, centres = unit(model.tokens(pixels, *grid_of(self.aspect), windowed)), patch_centres(self.aspect)
+        patches = slice(1, 1 + len(centres))
         self.embedding: Floats = tokens[0]
-        self._patches = Patches(patch_centres(self.aspect), _project(tokens[1:], "patches"))
+        self.windows = np.delete(tokens, patches, axis=0)  # an embedding for each of WINDOWS, if `windowed`
+        self._patches = Patches(centres, _project(tokens[patches], "patches"))
         # Not cached_property, which in Python 3.11 has one lock for all instances.
         grey = cache(lambda: working_grey(pixels))
         self._keypoints, self._sketch = cache(lambda: find_keypoints(grey())), cache(lambda: sketch_of(grey()))

@@ -5,6 +5,8 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
+from iconoid.vision.windows import attention_bias
+
 PATCH, WIDTH = 14, 384  # pixels a patch, dimensions a token
 TRAINING_GRID = 37  # patches a side
 NETWORK_VERSION = 1  # raise it when network.py changes, so that cached networks and features are made again
@@ -19,16 +21,19 @@ class Model:
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
 
-    def tokens(self, pixels: NDArray[np.uint8], rows: int, columns: int) -> NDArray[np.float32]:
-        """(h, w, 3) RGB gives (1 + rows × columns, WIDTH): the CLS token, then the patches by row.
+    def tokens(self, pixels: NDArray[np.uint8], rows: int, columns: int, windowed: bool = False) -> NDArray[np.float32]:
+        """(h, w, 3) RGB gives (tokens, WIDTH): the CLS token, the patches by row, and then any windows.
 
         One picture at a time: with dynamic quantisation, a result would depend on the rest of its batch.
         """
         scaled = cv2.resize(pixels, (columns * PATCH, rows * PATCH), interpolation=cv2.INTER_AREA)
+        bias = attention_bias(rows, columns, windowed)
         inputs = {
             "pixels": scaled.reshape(rows, PATCH, columns, PATCH * 3),
             "row_weights": _bicubic_weights(rows),
             "column_weights": _bicubic_weights(columns),
+            "windows": np.array([len(bias) - 1 - rows * columns, 1], np.int64),
+            "bias": bias[None, None],
         }
         return np.asarray(self._session.run(None, inputs)[0])
 

@@ -65,7 +65,7 @@ def _clouds() -> Pixels:
 
 
 def build_network(tensors: Mapping[str, Tensor], quantised: bool) -> bytes:
-    """Input `pixels`: (rows, PATCH, columns, PATCH × 3) bytes. Output: (1 + rows × columns, WIDTH), CLS first."""
+    """`pixels` is (rows, PATCH, columns, PATCH × 3) bytes. For `bias` and the output's tokens, see windows.py."""
     graph = _Graph(quantised)
 
     def pair(name: str) -> tuple[Tensor, Tensor]:
@@ -88,13 +88,14 @@ def build_network(tensors: Mapping[str, Tensor], quantised: bool) -> bytes:
     places = graph.op("MatMul", "row_weights", places.reshape(side, -1))
     places = graph.op("MatMul", "column_weights", graph.op("Reshape", places, np.array([-1, side, WIDTH])))
     x = graph.op("Add", x, graph.op("Reshape", places, np.array([-1, WIDTH])))
-    x = graph.op("Concat", tensors["embeddings.cls_token"][0] + positions[:1], x, axis=0)
+    first = tensors["embeddings.cls_token"][0] + positions[:1]
+    x = graph.op("Concat", first, x, graph.op("Tile", first, "windows"), axis=0)
     x = graph.op("Unsqueeze", x, np.array([0]))
     for number in range(LAYERS):
         layer = f"encoder.layer.{number}"
         y = norm(x, f"{layer}.norm1")
         parts = [graph.linear(y, *pair(f"{layer}.attention.attention.{part}")) for part in ("query", "key", "value")]
-        y = graph.op("MultiHeadAttention", *parts, num_heads=HEADS, domain="com.microsoft")
+        y = graph.op("MultiHeadAttention", *parts, "", "", "bias", num_heads=HEADS, domain="com.microsoft")
         x = residual(x, y, f"{layer}.attention.output.dense", tensors[f"{layer}.layer_scale1.lambda1"])
         y = graph.op("Gelu", graph.linear(norm(x, f"{layer}.norm2"), *pair(f"{layer}.mlp.fc1")))
         x = residual(x, y, f"{layer}.mlp.fc2", tensors[f"{layer}.layer_scale2.lambda1"])
@@ -104,6 +105,8 @@ def build_network(tensors: Mapping[str, Tensor], quantised: bool) -> bytes:
         helper.make_tensor_value_info("pixels", TensorProto.UINT8, ["rows", PATCH, "columns", PATCH * 3]),
         helper.make_tensor_value_info("row_weights", TensorProto.FLOAT, ["rows", side]),
         helper.make_tensor_value_info("column_weights", TensorProto.FLOAT, ["columns", side]),
+        helper.make_tensor_value_info("windows", TensorProto.INT64, [2]),  # their number, and 1
+        helper.make_tensor_value_info("bias", TensorProto.FLOAT, [1, 1, "tokens", "tokens"]),
     ]
     outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, ["tokens", WIDTH])]
     model = helper.make_model(

@@ -28,6 +28,10 @@ class Tile:
         right, bottom = max(round(self.box[2] * width), left + 1), max(round(self.box[3] * height), top + 1)
         return np.ascontiguousarray(np.rot90(pixels[top:bottom, left:right], self.turns))
 
+    def part(self, window: Box) -> "Tile":
+        """`window` is in shares of the sides of this tile's view."""
+        return Tile(tuple(self.to_picture(window, aspect=1).tolist()), self.turns)
+
     def to_picture(self, region: Box, aspect: float) -> Box:
         """A box in the coordinates of this tile's view, as shares of the picture's sides."""
         return moved(region, self.placement(aspect))

@@ -5,23 +5,25 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from iconoid.recognition.recognizer import Recognizer
+from iconoid.recognition.network_recognizer import NetworkRecognizer
 from iconoid.retrieval.neighbours import Search, by_embedding
 from iconoid.retrieval.pairs import PairOptions
 from iconoid.retrieval.shortlist import Shortlist
-from iconoid.services.build.state import load_embeddings
+from iconoid.services.build.state import load_embeddings, save_arrays
 from iconoid.services.engines.engine import Answering, Finder
+from iconoid.services.engines.sample import SAMPLE, draw_sample, read_sample, scrub_sample
 from iconoid.services.installation import Installation
 from iconoid.services.model_files import network_file
 from iconoid.services.stages import Assignment
 from iconoid.settings import Settings
 from iconoid.vision.features import Pixels, PixelView, View
 from iconoid.vision.fingerprint import features_fingerprint
+from iconoid.vision.parameters import learned
 
 
 class NetworkEngine:
     downloads = True
-    files: tuple[str, ...] = ()
+    files: tuple[str, ...] = (SAMPLE,)
 
     def fingerprint(self) -> str:
         return features_fingerprint()
@@ -45,10 +47,11 @@ class NetworkEngine:
         return nearest
 
     def write_files(self, assignment: Assignment) -> None:
-        pass
+        save_arrays(assignment, SAMPLE, draw_sample(assignment)._asdict())
 
     def scrub_files(self, installation: Installation, collection: str, build: str, left: NDArray[np.int64]) -> None:
-        pass
+        scrub_sample(installation, collection, build, left)
 
     def answering(self, installation: Installation, collection: str, build: str) -> Answering:
-        return partial(Recognizer, installation.model())
+        metric = read_sample(installation, collection, build).metric(learned("metric"))
+        return partial(NetworkRecognizer, installation.model(), metric)
