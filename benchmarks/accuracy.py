@@ -17,7 +17,8 @@ from PIL import Image
 from benchmarks.hardships import PLACEMENTS, as_jpeg, harden
 from benchmarks.labels import read_labels
 from benchmarks.sites import Client, Site
-from iconoid.recognition.measures import Truth
+from iconoid.recognition.measures import Naming, Truth, calibration, calibration_error
+from iconoid.recognition.recognizer import RecognitionOptions
 
 STRANGERS = ("unseen", "lookalike", "none")  # rows where any name is false
 
@@ -37,19 +38,39 @@ def queries_of(folder: Path, hard: bool = True) -> Iterator[Query]:
             yield Query(hardship, as_jpeg(picture), query.allowed)
 
 
-def outcomes(server: Client, queries: Iterable[Query]) -> dict[str, Counter[str]]:
-    """By row, how many answers were right, wrong or silent."""
+class Guess(NamedTuple):
+    row: str
+    score: float
+    naming: Naming | None  # None without a name
 
-    def judge(query: Query) -> tuple[str, str]:
-        name = next((found["name"] for found in server.recognize(query.picture)), None)
-        naming = Truth(query.names, query.names).naming([name])
-        return query.row, naming or "silent"
 
-    rows: dict[str, Counter[str]] = defaultdict(Counter)
+def guesses(server: Client, queries: Iterable[Query], **options: object) -> list[Guess]:
+    """Each query's first answer."""
+
+    def judge(query: Query) -> Guess:
+        first = next(iter(server.recognize(query.picture, **options)), {"score": 0, "name": None})
+        return Guess(query.row, first["score"], Truth(query.names, query.names).naming([first["name"]]))
+
     with ThreadPoolExecutor(4) as threads:
-        for row, outcome in threads.map(judge, queries):
-            rows[row][outcome] += 1
+        return list(threads.map(judge, queries))
+
+
+def tally(found: Iterable[Guess]) -> dict[str, Counter[str]]:
+    """By row, how many answers were right, wrong or silent at the default least score."""
+    rows: dict[str, Counter[str]] = defaultdict(Counter)
+    for row, score, naming in found:
+        rows[row][naming if naming and score >= RecognitionOptions.min_score else "silent"] += 1
     return rows
+
+
+def outcomes(server: Client, queries: Iterable[Query]) -> dict[str, Counter[str]]:
+    return tally(guesses(server, queries))
+
+
+def miscalibration(found: Iterable[Guess]) -> float:
+    """The expected calibration error of those that have a name."""
+    scores, right = zip(*((each.score, each.naming == "right") for each in found if each.naming), strict=True)
+    return calibration_error(calibration(scores, right))
 
 
 def share(row: Counter[str], outcome: str) -> float:
@@ -65,12 +86,14 @@ def main(folder: Path, *options: str) -> None:
         site = Site(Path(scratch))
         site.build(folder / "collection.csv", *options)
         with site.serve() as server:
-            rows = outcomes(server, queries_of(folder))
+            found = guesses(server, queries_of(folder), min_score=0)
+    rows, plain = tally(found), [each for each in found if each.row not in PLACEMENTS]
     print("| queries | count | right | wrong |\n|---|---|---|---|")
     for name in ("known", *PLACEMENTS, *STRANGERS):
         row = rows[name]
         print(f"| {name} | {row.total()} | {share(row, 'right'):.1%} | {share(row, 'wrong'):.1%} |")
     print(f"false names: {false_names(rows)} of {sum(rows[name].total() for name in STRANGERS)}")
+    print(f"expected calibration error: {miscalibration(plain):.3f}; with the hard rows {miscalibration(found):.3f}")
 
 
 if __name__ == "__main__":

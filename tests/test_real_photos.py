@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.accuracy import false_names, outcomes, queries_of, share
+from benchmarks.accuracy import false_names, guesses, miscalibration, queries_of, share, tally
 from benchmarks.discovery import averages, recovery
 from benchmarks.sites import Site
 
@@ -23,8 +23,13 @@ def server(folder, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def rows(server, folder):
-    return outcomes(server, queries_of(folder))
+def found(server, folder):
+    return guesses(server, queries_of(folder), min_score=0)
+
+
+@pytest.fixture(scope="module")
+def rows(found):
+    return tally(found)
 
 
 @pytest.mark.parametrize("row", FLOORS)
@@ -35,6 +40,10 @@ def test_known_landmarks_get_their_names(rows, row):
 
 def test_strangers_get_no_name(rows):
     assert false_names(rows) <= 1
+
+
+def test_a_score_is_the_chance_of_being_right(found):
+    assert miscalibration(found) <= 0.05
 
 
 def test_landmarks_are_whole_and_pure_and_neighbours_stay_apart(server, folder):

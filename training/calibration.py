@@ -46,7 +46,7 @@ def samples_of(trials: Trials, photo: int) -> list[Sample]:
     return [
         Sample(photo, number, trial.row, right, each.candidate.verified, measures(each.candidate, sizes[each.landmark]))
         for number, trial in enumerate(trials.of(photo))
-        for each in trials.recognizer(trial, THOROUGH).sightings(trial.pixels, trial.allowed, None)
+        for each in trials.recognizer(trial.allowed, trial.known, THOROUGH).sightings(trial.pixels, trial.allowed, None)
         if (right := trials.verdict(trials.photos[photo], each.landmark)) is not None
     ]
 

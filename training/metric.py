@@ -32,14 +32,19 @@ def main(folder: Path) -> None:
         """The photo's embedding; how a close-up's differs from it; and how a window's differs from its crop's."""
         pixels, rng = read_pixels(photos[number].path), np.random.default_rng(number)
         view, window = PixelView(pixels, model, windowed=True), rng.integers(1, len(WINDOWS))
-        picture, placement = Image.fromarray(pixels), Placement(*[rng.uniform(0.25, 0.5)] * 2, *rng.uniform(0.3, 0.7, 2))
+        picture, placement = (
+            Image.fromarray(pixels),
+            Placement(*[rng.uniform(0.25, 0.5)] * 2, *rng.uniform(0.3, 0.7, 2)),
+        )
         close_up = PixelView(np.asarray(harden(picture, picture, "detail", placement)), model)
         crop = PixelView(Tile(tuple(WINDOWS[window])).cut(pixels), model)
         return [view.embedding, close_up.embedding - view.embedding, view.windows[window] - crop.embedding]
 
     embeddings, *nuisances = np.array(on_all_cores(embed, range(len(photos)))).transpose(1, 0, 2)
     mean, nuisance = embeddings.mean(axis=0), np.vstack([each / np.linalg.norm(each) for each in nuisances])
-    ship("metric", np.vstack([mean, factor(embeddings - mean), factor(nuisance * len(photos) ** 0.5)]).astype(np.float16))
+    ship(
+        "metric", np.vstack([mean, factor(embeddings - mean), factor(nuisance * len(photos) ** 0.5)]).astype(np.float16)
+    )
 
 
 if __name__ == "__main__":

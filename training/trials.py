@@ -59,9 +59,16 @@ class Trials:
             for photos, own in zip(self._members, self.names, strict=True)
         ]
 
-    def recognizer(self, trial: Trial, options: RecognitionOptions) -> NetworkRecognizer:
+    def known_with(self, allowed: NDArray[np.bool_], clutter: float, rng: np.random.Generator) -> NDArray[np.bool_]:
+        """The sample's rows for the allowed references, and that share of its clutter."""
+        views, sampled = self.index.references["view"], self.sample.views
+        return np.where(np.isin(sampled, views), np.isin(sampled, views[allowed]), rng.random(len(sampled)) < clutter)
+
+    def recognizer(
+        self, allowed: NDArray[np.bool_], known: NDArray[np.bool_], options: RecognitionOptions
+    ) -> NetworkRecognizer:
         """As if the hidden photos had been deleted: the spares that they stood in for are searched."""
-        woken, metric = self.index.orphans(trial.allowed), self.sample.only(trial.known).metric(learned("metric"))
+        woken, metric = self.index.orphans(allowed), self.sample.only(known).metric(learned("metric"))
         index = self.index.searching(woken, Shortlist.of(self._embeddings[woken])) if len(woken) else self.index
         return NetworkRecognizer(self.model, metric, index, self.store.view, options)
 
@@ -86,9 +93,7 @@ class Trials:
         unseen, others = (each @ embedding < SAME_PICTURE for each in (self._embeddings, self.sample.embeddings))
 
         def trial(row: str, pixels: Pixels, allowed: NDArray[np.bool_], clutter: float = 1) -> Trial:
-            views, drawn = self.index.references["view"], rng.random(len(others)) < clutter
-            known = np.where(np.isin(self.sample.views, views), np.isin(self.sample.views, views[allowed]), drawn)
-            return Trial(row, pixels, allowed, others & known)
+            return Trial(row, pixels, allowed, others & self.known_with(allowed, clutter, rng))
 
         pictures = {"plain": plain}
         for hardship in PLACEMENTS if photo.landmarks else [rng.choice(list(PLACEMENTS))]:

@@ -17,7 +17,7 @@ def _spread(width: float, height: float, columns: int, rows: int) -> list[tuple[
     return [(left, top, left + width, top + height) for top in tops for left in lefts]
 
 
-# Left, top, right and bottom, as shares of the view's sides. The first is the whole view, and the next four its corners.
+# Boxes, in shares of the view's sides. The first is the whole view, and the next four are its corners.
 WINDOWS = np.array(
     [
         (0, 0, 1, 1),
