@@ -56,8 +56,7 @@ class WordRecognizer(Answerer):
         self, pixels: Pixels, allowed: NDArray[np.bool_] | None, prior: NDArray[np.float64] | None
     ) -> Iterator[Sighting]:
         """Keypoints turn with the picture and find small things, so one look at each tile is enough."""
-        if prior is not None:
-            allowed = self._index.of_landmarks(np.isfinite(prior)) & (True if allowed is None else allowed)
+        allowed = self._possible(allowed, prior)
         for tile in tiles_in(pixels):
             query = PlainView(tile.cut(pixels), self._area)
             frame = np.array([0, 0, *frame_of(query.aspect)])
@@ -74,7 +73,7 @@ class WordRecognizer(Answerer):
         for row, score in self._shortlist(query, VERIFIED, allowed):
             number, landmark, region = self._index.references[row].tolist()
             screen = Screen(Side(view := self._view(number)), side, options.matching, options.overlays)
-            comparison = Comparison(number, view, region, score % 1, screen, None)  # the fraction is the cosine
+            comparison = Comparison(number, view, region, score % 1, screen)  # the fraction is the cosine
             found.setdefault(landmark, Candidate(landmark)).comparisons.append(comparison)
         for candidate in found.values():
             candidate.verify()
