@@ -128,6 +128,7 @@ def targets_in(folder, request):
             run_jobs(installation)
             api = servers.enter_context(on_a_thread(installation, mock))
             assert "only the mock" in api.post("/v1/recognize", json={"url": "http://photos.invalid/a"}).text
+            api.ask("POST", "/v1/wikimedia/wikidata")  # a job to cancel and retry; the tests give it no host to call
             targets[name] = Target(api, RealValues(api, picture, f"{mock}/a.jpg"))
         yield targets
         for target in targets.values():
