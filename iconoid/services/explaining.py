@@ -20,6 +20,8 @@ from iconoid.vision.features import Pixels
 from iconoid.vision.picture import decode
 from iconoid.vision.tiles import WORKING_AREA
 
+MOST_MATCHES = 4  # each takes the decoding of an original
+
 
 class Match(NamedTuple):
     photo: Record
@@ -36,7 +38,7 @@ def explain(installation: Installation, collection: str, data: bytes, answers: A
 
 
 def _matches(installation: Installation, collection: str, pixels: Pixels, sighting: Sighting) -> Iterator[Match]:
-    comparisons = sorted(sighting.candidate.comparisons, key=_strength, reverse=True)
+    comparisons = sorted(sighting.candidate.comparisons, key=_strength, reverse=True)[:MOST_MATCHES]
     store, photos = FeatureStore(installation, []), photos_of(collection)
     for each in comparisons:
         with suppress(NotFound, InvalidInput):  # deleted or damaged since the build
