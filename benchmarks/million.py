@@ -66,7 +66,14 @@ def measure(folder: Path, pictures: list[bytes]) -> None:
         with site.serve() as many:
             many.recognize(pictures[0])
             edited = time.perf_counter() - start
-    print_table("a query over HTTP, mean", "real site, ms", "large site, ms", "ratio", "the same names", rows=queries)
+    print_table(
+        "a query over HTTP, mean",
+        "real site, ms",
+        "large site, ms",
+        "ratio",
+        "answers: kept, lost, others",
+        rows=queries,
+    )
     waits = "its reply", "until it is in answers", "slowest query", "median query"
     print_table("a change while a client keeps asking, ms", *waits, rows=pauses)
     print_table("a page of 100; the slowest filter and page", "first request, ms", "later, ms", "slowest", rows=rows)
@@ -120,17 +127,21 @@ def _sizes_and_recall(small: Site, large: Site, pictures: list[bytes]) -> Iterat
 def _side_by_side(few: Client, many: Client, pictures: list[bytes], **params: object) -> list[str]:
     """Each picture goes to one server and then the other, so that the machine's moods strike both."""
     times: dict[Client, list[float]] = {few: [], many: []}
-    same = 0
+    kept = lost = others = 0
     for picture in pictures:
         names = []
         for server, own in times.items():
             start = time.perf_counter()
             found = server.recognize(picture, **params)
             own.append(1000 * (time.perf_counter() - start))
-            names.append([each["id"] for each in found])
-        same += names[0] == names[1]
+            names.append({each["id"] for each in found})
+        kept, lost, others = (
+            kept + len(names[0] & names[1]),
+            lost + len(names[0] - names[1]),
+            others + len(names[1] - names[0]),
+        )
     small, large = map(mean, times.values())
-    return [f"{small:.0f}", f"{large:.0f}", f"{large / small:.2f}x", f"{same} of {len(pictures)}"]
+    return [f"{small:.0f}", f"{large:.0f}", f"{large / small:.2f}x", f"{kept}, {lost}, {others}"]
 
 
 def _pauses(server: Client, subjects: Subjects, picture: bytes) -> Iterator[tuple[str, ...]]:

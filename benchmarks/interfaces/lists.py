@@ -70,19 +70,25 @@ class ListTimes(NamedTuple):
 
 
 def time_lists(server: Client, subjects: Subjects, rows: int) -> Iterator[tuple[Operation, ListTimes]]:
-    """`rows` is the number of photos, near which the cursors of lists without a `total` end."""
+    """`rows` is the number of photos, near which the cursors of a list without a `total` may end."""
     for operation in operations_of(server):
         if operation.method == "GET" and "cursor" in operation.query and (path := subjects.path(operation.path)):
             filters = [{name: each} for name, own in operation.query.items() for each in subjects.values(name, own)]
             times = []
             for chosen in {}, *filters:
                 first, page = _timed(server, path, chosen)
-                last = {"cursor": max(0, page.get("total", rows) - PAGE)}
-                for params in [chosen, chosen | last] if page["next"] else [chosen]:
-                    times.append((median(_timed(server, path, params)[0] for _ in range(3)), first, params))
+                times.append((_later(server, path, chosen), first, chosen))
+                far = [page["total"] - PAGE] if "total" in page else [rows - PAGE, 50 * int(page["next"] or 0)]
+                for params in (chosen | {"cursor": cursor} for cursor in far if page["next"]):
+                    first = _timed(server, path, params)[0]
+                    times.append((_later(server, path, params), first, params))
             later, _, params = max(times, key=lambda each: each[0])
             slowest = "&".join(f"{name}={value}".lower() for name, value in params.items())
             yield operation, ListTimes(max(first for _, first, _ in times), later, slowest)
+
+
+def _later(server: Client, path: str, params: dict) -> float:
+    return median(_timed(server, path, params)[0] for _ in range(3))
 
 
 def _timed(server: Client, path: str, params: dict) -> tuple[float, dict]:
