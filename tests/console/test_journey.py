@@ -97,7 +97,7 @@ def test_from_an_empty_service_to_a_recognised_photo_and_a_curated_catalog(site,
             dialog.get_by_text("Options").click()
             dialog.get_by_label("Photos that a landmark needs").fill("5")
             press(dialog, "Build")
-            follow(page, "Compare")
+            follow(page, "Differences")
             expect(page.locator(".difference")).to_have_text([re.compile(f"{small}.*Gone")])
             press(page, "Publish")
             expect(page.get_by_text("This build is published")).to_be_visible()

@@ -68,7 +68,7 @@ function row(build) {
     el("small", dotted(build.summary && summaryOf(build.summary), build.id)),
   );
   const actions = [
-    el("a.button", { href: href(`builds/${build.id}`) }, "Compare"),
+    el("a.button", { href: href(`builds/${build.id}`) }, "Differences"),
     button("Publish", () => publish(build)),
   ];
   return el("li.spread", facts, build.summary && !build.published && el("div.row", actions));
