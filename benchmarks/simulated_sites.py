@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, insert, select, update
 
 from benchmarks.simulated_builds import Simulation, discovered_from
 from benchmarks.sites import Site
@@ -96,6 +96,10 @@ def grow(real: Site, folder: Path, count: int, gigabytes: float) -> Site:
     places[numbers - first] = np.arange(len(labels))
     with base.installation.database.write() as connection:
         connection.exec_driver_sql("PRAGMA cache_size = -2000000")
+        # Among many owners, a landmark is held if its photos have none.
+        connection.execute(
+            update(photos).where(photos.c.owner.is_(None)).values(owner=photos.c.id, owner_key=photos.c.id)
+        )
         _insert(connection, photos, _photos(first, np.where(places >= 0, labels[places], -1).tolist()))
         _insert(connection, views, _views(site, base, looks, first, places, embeddings, gigabytes))
         pairs = [(1, 2), *((first + 2 * each, first + 2 * each + 1) for each in range(count // 50))]
