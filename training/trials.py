@@ -3,6 +3,7 @@
 import csv
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from iconoid.catalog.collections import DEFAULT
 from iconoid.recognition.network_recognizer import NetworkRecognizer
 from iconoid.recognition.recognizer import RecognitionOptions
 from iconoid.retrieval.shortlist import Shortlist
-from iconoid.services.engines.sample import read_sample
+from iconoid.services.engines.sample import Sample, read_sample
 from iconoid.services.landmarks import Catalogs
 from iconoid.services.searchable import open_index
 from iconoid.vision.features import Pixels, PixelView
@@ -41,7 +42,7 @@ class Trials:
         self.model = installation.model()
         build = Catalogs(installation).current(DEFAULT).build
         self.index, self.store = open_index(installation, DEFAULT, build)
-        self.sample = read_sample(installation, DEFAULT, build)
+        self._build = installation, DEFAULT, build
         self.photos = read_labels(folder, "collection")
         self._others = [photo for photo in self.photos if photo.kind == "none"]
         self._embeddings = self.store.heads(self.index.references["view"].tolist())[1]
@@ -58,6 +59,11 @@ class Trials:
             {name for photo in photos for name in photo.allowed} | {own}
             for photos, own in zip(self._members, self.names, strict=True)
         ]
+
+    @cached_property
+    def sample(self) -> Sample:
+        """A build of the words engine has none."""
+        return read_sample(*self._build)
 
     def known_with(self, allowed: NDArray[np.bool_], clutter: float, rng: np.random.Generator) -> NDArray[np.bool_]:
         """The sample's rows for the allowed references, and that share of its clutter."""
