@@ -6,8 +6,7 @@ from numpy.typing import NDArray
 
 from iconoid.vision.features import Floats
 
-EXACT_UP_TO = 50_000  # a flat search takes 5 ms there, and smaller collections are too small to train on
-QUERIES_EXACT_UP_TO = 10_000
+EXACT_UP_TO = 10_000  # rows, which are also enough to train the codes on
 RERANKED = 1200  # of the rows that lead by their 4-bit codes; a huge landmark has hundreds that are nearly as close
 
 faiss.omp_set_num_threads(1)  # callers run one search a core
@@ -20,30 +19,23 @@ class Shortlist:
         self._index, self._memory = index, memory  # which the index reads from
 
     @classmethod
-    def of(cls, embeddings: Floats, exact_up_to: int = EXACT_UP_TO) -> "Shortlist":
-        """For many searches. A large one looks at a 32nd of the rows, and misses some of the farther neighbours."""
-        count, dimensions = embeddings.shape
-        lists = round(4 * count**0.5)
-        layout = "Flat" if count <= exact_up_to else f"IVF{lists},SQ8"
-        index = faiss.index_factory(dimensions, layout, faiss.METRIC_INNER_PRODUCT)
-        if not index.is_trained:
-            index.cp.min_points_per_centroid, index.cp.max_points_per_centroid = 1, 64
-            index.train(embeddings)
-            index.nprobe = min(lists, max(32, lists // 32))
+    def of(cls, embeddings: Floats) -> "Shortlist":
+        """An exact one."""
+        index = faiss.IndexFlatIP(embeddings.shape[1])
         index.add(embeddings)
         return cls(index)
 
     @classmethod
-    def for_queries(cls, embeddings: Floats, exact_up_to: int = QUERIES_EXACT_UP_TO) -> "Shortlist":
+    def for_queries(cls, embeddings: Floats, exact_up_to: int = EXACT_UP_TO) -> "Shortlist":
         """A large one scans 4-bit codes of all rows, and ranks the best again in 16-bit floats.
 
         Embeddings fall into no clusters that are neat enough to leave most of them out.
         """
         count, dimensions = embeddings.shape
         if count <= exact_up_to:
-            return cls.of(embeddings, exact_up_to)
+            return cls.of(embeddings)
         index = faiss.index_factory(dimensions, f"PQ{dimensions // 2}x4fs,Refine(SQfp16)", faiss.METRIC_INNER_PRODUCT)
-        index.train(embeddings[:: 1 + count // QUERIES_EXACT_UP_TO])
+        index.train(embeddings[:: 1 + count // EXACT_UP_TO])
         index.add(embeddings)
         return cls(index)
 
@@ -58,9 +50,7 @@ class Shortlist:
     def without(self, rows: NDArray[np.int64]) -> "Shortlist":
         """A copy with these embeddings erased. The other rows keep their numbers."""
         index = faiss.deserialize_index(self.to_array())
-        if hasattr(index, "nprobe"):
-            index.remove_ids(np.asarray(rows, np.int64))
-        elif index.ntotal:  # removing would renumber the rest
+        if index.ntotal:  # removing would renumber the rest
             embeddings = index.reconstruct_n()
             embeddings[rows] = 0
             index.reset()
@@ -68,7 +58,6 @@ class Shortlist:
         return Shortlist(index)
 
     def embeddings(self, rows: NDArray[np.int64]) -> Floats:
-        """Of a shortlist `for_queries`, or an exact one."""
         return np.asarray(self._index.reconstruct_batch(rows))
 
     def search(
@@ -79,7 +68,7 @@ class Shortlist:
         if allowed is not None:
             bits = np.packbits(allowed, bitorder="little")  # faiss keeps no reference: these must outlive the search
             selector = faiss.IDSelectorBitmap(len(bits), faiss.swig_ptr(bits))
-            parameters = faiss.SearchParametersIVF(sel=selector, nprobe=getattr(self._index, "nprobe", 1))
+            parameters = faiss.SearchParameters(sel=selector)
         if hasattr(self._index, "k_factor"):
             scan = parameters  # which must outlive the search too
             parameters = faiss.IndexRefineSearchParameters(k_factor=max(4, RERANKED / count), base_index_params=scan)

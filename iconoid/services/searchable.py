@@ -112,7 +112,7 @@ class LoadedIndex:
         self._woken = {view: self._woken[view] for view in views}
         if not views:
             return index
-        return index.searching(rows, Shortlist.of(np.stack([self._woken[view] for view in views]), len(views)))
+        return index.searching(rows, Shortlist.of(np.stack([self._woken[view] for view in views])))
 
     def _with_whole(self, catalog: Catalog, index: Index, declared: list[tuple[Member, int]]) -> Index:
         places = {(member.photo, member.picture): place for member, place in declared}
@@ -124,7 +124,7 @@ class LoadedIndex:
         if not whole:
             return index
         rows: list[Any] = [(*key, (0, 0, *frame_of(view.aspect))) for key, view in whole.items()]
-        shortlist = Shortlist.of(np.stack([view.embedding for view in whole.values()]), exact_up_to=len(whole))
+        shortlist = Shortlist.of(np.stack([view.embedding for view in whole.values()]))
         return index.extended(np.array(rows, REFERENCE), shortlist)
 
     def _whole_views(self, collection: str, pictures: list[str]) -> dict[str, list[_WholeView]]:

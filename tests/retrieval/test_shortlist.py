@@ -17,7 +17,6 @@ def embeddings():
 
 KINDS = {
     "flat": Shortlist.of,
-    "inverted": partial(Shortlist.of, exact_up_to=100),
     "scanned": partial(Shortlist.for_queries, exact_up_to=100),
 }
 
@@ -28,10 +27,10 @@ def shortlist(request, embeddings):
 
 
 def test_a_small_collection_is_searched_exactly_and_a_large_one_is_compressed(embeddings):
-    flat = Shortlist.of(embeddings)
+    flat = Shortlist.for_queries(embeddings)
     cosines, _ = flat.search(embeddings[:50], 10)
     assert cosines == pytest.approx(-np.sort(-embeddings[:50] @ embeddings.T)[:, :10], abs=1e-5)
-    assert Shortlist.of(embeddings, exact_up_to=1000).to_array().size < flat.to_array().size / 2
+    assert Shortlist.for_queries(embeddings, exact_up_to=1000).to_array().size < 0.6 * flat.to_array().size
 
 
 @pytest.mark.parametrize("share", [None, 0.5])
