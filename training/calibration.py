@@ -25,7 +25,7 @@ from training.trials import Trials
 STRANGER_WEIGHT = 3
 # A small catalog keeps the photo's own landmark in half its trials, which is far more than its share of the world.
 LUCKY_WEIGHT = 0.15
-THOROUGH = RecognitionOptions(hopeless=0.02, certain=0.9995)  # so that the weights are fitted beyond where they act
+THOROUGH = RecognitionOptions(hopeless=0.15, certain=0.9995)  # so that the weights are fitted beyond where they act
 
 
 class Sample(NamedTuple):
@@ -54,10 +54,17 @@ def samples_of(trials: Trials, photo: int) -> list[Sample]:
 def fit(samples: list[Sample]) -> Floats:
     weights = np.zeros((2, len(samples[0].measures)), np.float32)
     for row, used, chosen in (0, UNVERIFIED, samples), (1, None, [each for each in samples if each.verified]):
-        values, right, counts = zip(*((each.measures[:used], each.right, each.weight) for each in chosen), strict=True)
-        classifier = LogisticRegression(C=100, fit_intercept=False, max_iter=5000)
-        weights[row, :used] = classifier.fit(np.array(values), right, counts).coef_[0]
+        rough = regress(chosen, used)
+        # Only a trial's best candidate can be its answer. The many others would drown what tells lookalikes apart.
+        best = {(each.photo, each.trial): each for each in sorted(chosen, key=lambda s: rough @ s.measures[:used])}
+        weights[row, :used] = regress(list(best.values()), used)
     return weights
+
+
+def regress(samples: list[Sample], used: int | None) -> Floats:
+    """On the first `used` measures."""
+    values, right, counts = zip(*((each.measures[:used], each.right, each.weight) for each in samples), strict=True)
+    return LogisticRegression(C=100, fit_intercept=False, max_iter=5000).fit(np.array(values), right, counts).coef_[0]
 
 
 def main(folder: Path) -> None:

@@ -11,7 +11,8 @@ from iconoid.vision.overlays.maps import Map, cells_of
 from iconoid.vision.overlays.screening import Screen
 
 SURE = 2.2  # log-odds: a chance of 0.9
-STRANGERS = 0.3  # the cosine, by the metric, that an overlay leaves two views with at most
+_VOTERS = 4  # references; where a landmark has fewer, strangers make up the number
+_STRANGERS = 0.3  # the cosine, by the metric, that an overlay leaves two views with at most
 _MARGIN = 0.05  # around a reference's region, which is only as wide as its matches
 
 
@@ -38,7 +39,7 @@ class Comparison:
         if screened.marks is not None:
             self.coarse = self.within_region(screened.rest)
         if self.screen.rejects(screened):
-            self.cosine = min(self.cosine, STRANGERS)
+            self.cosine = min(self.cosine, _STRANGERS)
         return screened.marks is not None
 
     def verify(self) -> Map | None:
@@ -72,6 +73,12 @@ class Candidate:
     crowd: float = 0.0  # the cosine of another landmark, some places down the ranking
     comparisons: list[Comparison] = field(default_factory=list)  # by falling cosine
     verified: bool = False  # whether keypoints were compared
+
+    @property
+    def likeness(self) -> float:
+        """The mean cosine of its likest references."""
+        cosines = [each.cosine for each in self.comparisons[:_VOTERS]]
+        return (sum(cosines) + min(_STRANGERS, *cosines) * (_VOTERS - len(cosines))) / _VOTERS
 
     @property
     def standing_out(self) -> float:

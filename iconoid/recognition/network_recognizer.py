@@ -61,7 +61,8 @@ class NetworkRecognizer(Answerer):
 
         def look(tile: Tile) -> _Look:
             view = PixelView(tile.cut(pixels), self._model, windowed=True)
-            hopeful = [each for each in self._candidates(view, allowed) if score(each) >= options.hopeless]
+            ranked = sorted(self._candidates(view, allowed), key=lambda each: -each.likeness)[: options.hopeful]
+            hopeful = [each for each in ranked if each.likeness >= options.hopeless]
             for candidate in hopeful:
                 candidate.align_patches()
             found = [sighting(candidate, tile, view.aspect) for candidate in hopeful]
@@ -113,12 +114,15 @@ class NetworkRecognizer(Answerer):
     def _sorted_out(self, found: list[Sighting], known: list[Sighting]) -> tuple[list[Sighting], list[Sighting]]:
         """The certain ones, and the doubtful ones that could be more than another name for one of those or `known`."""
         certain = [each for each in found if each.score > self.options.certain]
-        return certain, [each for each in found if not self._repeats(each, certain + known)]
+        least = self.options.second if (settled := certain + known) else 0
+        return certain, [
+            each for each in found if each.candidate.likeness >= least and not self._repeats(each, settled)
+        ]
 
     def _worth_a_closer_look(self, found: list[Sighting]) -> int:
         """The window of the best doubtful candidate, if the rest of the picture may have drowned it out; else 0."""
         for each in self._sorted_out(found, [])[1][:1]:
-            if each.score >= self.options.promising and each.candidate.standing_out >= self.options.stands_out:
+            if each.candidate.standing_out >= self.options.stands_out:
                 return each.candidate.window
         return 0
 

@@ -23,10 +23,11 @@ class RecognitionOptions:
     same_place: float = 0.4  # two answers whose boxes agree more than this are rivals for one object
     per_landmark: int = 8  # references compared; a popular landmark must not crowd out its neighbour in the photo
     compared: int = 24
-    hopeless: float = 0.03  # below this by its embeddings, a candidate is dropped
-    certain: float = 0.985  # above this, keypoints could add nothing
-    promising: float = 0.04  # above this, a candidate may get a closer look,
-    stands_out: float = 0.05  # if its window's cosine exceeds the whole view's by this
+    hopeless: float = 0.2  # the likeness below which a candidate is dropped,
+    second: float = 0.35  # and the one that it needs beside a certain answer
+    hopeful: int = 3  # candidates kept at most; a large catalog has many that are slightly alike
+    certain: float = 0.975  # the score above which keypoints could add nothing
+    stands_out: float = 0.05  # a window gets a closer look if its cosine exceeds the whole view's by this
     # Orders answers in place of their scores, given a landmark's size. A candidate of empty merit is no answer.
     merit: Callable[[Candidate, int], tuple[float, ...]] = lambda *_: (0,)
     matching: MatchOptions = field(default_factory=MatchOptions)

@@ -4,11 +4,10 @@ import math
 
 import numpy as np
 
-from iconoid.recognition.candidates import STRANGERS, Candidate
+from iconoid.recognition.candidates import Candidate
 from iconoid.vision.features import Floats
 
 UNVERIFIED = 5  # of the measures, those that need only embeddings
-_VOTERS = 4  # references; where a landmark has fewer, strangers make up the number
 _CHANCE_INLIERS = 6  # any four points fit a homography, and two rows of windows find a couple more
 _POPULAR = 20  # photos; more make a landmark no likelier
 
@@ -16,10 +15,9 @@ _POPULAR = 20  # photos; more make a landmark no likelier
 def measures(candidate: Candidate, photos: int) -> Floats:
     """`photos` is the size of its landmark."""
     comparisons = candidate.comparisons
-    cosines = [each.cosine for each in comparisons[:_VOTERS]]
     values = [
         1,
-        (sum(cosines) + min(STRANGERS, *cosines) * (_VOTERS - len(cosines))) / _VOTERS,
+        candidate.likeness,
         candidate.window > 0,  # the best of many windows flatters
         math.log(min(photos, _POPULAR)),
         candidate.crowd,  # it rises with the best stranger's cosine as a catalog grows, and so raises the bar

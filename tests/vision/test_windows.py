@@ -40,4 +40,6 @@ def test_a_picture_in_a_corner_is_liker_its_window_than_the_whole(pictures, mode
 def test_a_part_of_a_tile_is_that_window_of_its_pixels(turns):
     pixels, tile = np.arange(40 * 80 * 3, dtype=np.uint8).reshape(40, 80, 3), Tile((0.25, 0, 1, 0.5), turns)
     whole = tile.cut(pixels)
-    assert np.array_equal(tile.part(np.array([0.5, 0, 1, 0.5])).cut(pixels), whole[: len(whole) // 2, whole.shape[1] // 2 :])
+    assert np.array_equal(
+        tile.part(np.array([0.5, 0, 1, 0.5])).cut(pixels), whole[: len(whole) // 2, whole.shape[1] // 2 :]
+    )
