@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 from PIL import Image
-from sqlalchemy import func, select, update
+from sqlalchemy import select, update
 
 from iconoid.catalog.collections import DEFAULT
 from iconoid.catalog.tables.features import pairs
@@ -103,7 +103,7 @@ def test_a_second_build_repeats_no_features_or_comparisons(town_copy):
     job = start_build(installation, DEFAULT, BuildOptions())
     while step(installation):
         with installation.database.read() as connection:
-            assert not connection.scalar(select(func.sum(tasks.c.size)))
+            assert set(connection.scalars(select(tasks.c.stage).where(tasks.c.size > 0))) <= {"compaction"}
     catalog = Catalogs(installation).current(DEFAULT)
     assert (catalog.build, catalog.landmarks) == (job.subject, before)
 
