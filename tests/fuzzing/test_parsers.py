@@ -7,6 +7,7 @@ import re
 import zipfile
 from contextlib import contextmanager
 from pathlib import Path
+from xml.etree.ElementTree import ParseError
 
 import pytest
 from lxml import etree
@@ -177,7 +178,11 @@ def test_a_sidecar_is_left_as_it_was_or_gets_the_landmark(tmp_path, tries):
         except IconoidError:
             assert sidecar.read_bytes() == before
         else:
-            etree.parse(sidecar)
+            assert "Wheel" in etree.parse(sidecar).xpath("//text()")
+            try:
+                parse_xmp(before)
+            except ParseError:  # expat takes fewer characters in names than libxml2 does
+                continue
             assert ["Iconoid", "Mill", "Wheel"] in parse_xmp(sidecar.read_bytes()).paths
 
 
