@@ -1,5 +1,6 @@
 """COLMAP (Schönberger and Frahm 2016) doing our job on one thread: SIFT, a vocabulary index, verified matches."""
 
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,11 +24,16 @@ class ColmapCost(NamedTuple):
     matching: float
 
 
-def colmap_cost(folder: Path, scratch: Path, first_octave: int) -> ColmapCost:
+def colmap_cost(folder: Path, first_octave: int, every: int = 1) -> ColmapCost:
     """`first_octave` is -1 by default, and 0 at COLMAP's fastest."""
+    with tempfile.TemporaryDirectory() as scratch:
+        return _cost(folder, Path(scratch), first_octave, every)
+
+
+def _cost(folder: Path, scratch: Path, first_octave: int, every: int) -> ColmapCost:
     pycolmap.logging.minloglevel = 2
     collection, queries = (
-        [each.path.relative_to(folder).as_posix() for each in read_labels(folder, part)]
+        [each.path.relative_to(folder).as_posix() for each in read_labels(folder, part)[::every]]
         for part in ("collection", "queries")
     )
     database, vocabulary, wanted = scratch / "colmap.db", scratch / "vocabulary.bin", scratch / "queries.txt"

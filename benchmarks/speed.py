@@ -1,39 +1,59 @@
 """Processor time beside COLMAP's, one thread each, in one run.
 
-python -m benchmarks.speed PHOTOS [--first-octave -1]
+python -m benchmarks.speed PHOTOS
 """
 
-import argparse
+import sys
 import tempfile
+import time
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from benchmarks.colmap import colmap_cost
-from benchmarks.labels import read_labels
+from benchmarks.labels import Labelled, read_labels
 from benchmarks.sites import Site
-from iconoid.services.model_files import network_file
-from iconoid.settings import Settings
+from iconoid.vision.features import aspect_of, grid_of
+from iconoid.vision.model import Model
+from iconoid.vision.picture import decode
+from iconoid.vision.tiles import WORKING_AREA
+from training.fitting import load_model
+
+EVERY = 20  # COLMAP's default setting is timed on every 20th photo, since all would take over half an hour
 
 
-def main(folder: Path, first_octave: int) -> None:
+def floor(model: Model, photos: list[Labelled]) -> float:
+    """Seconds a photo for decoding it and one pass of the model, which no cascade can spare."""
+    files, start = [photo.path.read_bytes() for photo in photos], time.process_time()
+    with threadpool_limits(1):
+        for data in files:
+            pixels = decode.__wrapped__(data, WORKING_AREA).pixels  # in this process
+            model.tokens(pixels, *grid_of(aspect_of(pixels)))
+    return (time.process_time() - start) / len(files)
+
+
+def main(folder: Path) -> None:
     photos, queries = read_labels(folder, "collection"), read_labels(folder, "queries")
-    network_file(Settings())  # part of installing
+    least = floor(load_model(), queries[::3])  # which also prepares the model, as part of installing
     with tempfile.TemporaryDirectory() as scratch:
-        site = Site(Path(scratch) / "iconoid", cores=1)
+        site = Site(Path(scratch), cores=1)
         building = site.build(folder / "collection.csv").processor / len(photos)
         with site.serve() as server:
-            start = server.processor_seconds()
             for query in queries:
                 server.recognize(query.path.read_bytes())
-            answering = (server.processor_seconds() - start) / len(queries)
-        colmap = colmap_cost(folder, Path(scratch), first_octave)
-    print("COLMAP, ms a photo:", ", ".join(f"{step} {cost * 1000:.0f}" for step, cost in colmap._asdict().items()))
-    print("| | Iconoid, ms | COLMAP, ms | ratio |\n|---|---|---|---|")
-    for name, ours in ((f"import and build, {len(photos)} photos", building), (f"{len(queries)} queries", answering)):
-        print(f"| {name} | {ours * 1000:.0f} | {sum(colmap) * 1000:.0f} | {sum(colmap) / ours:.1f}x |")
+            answering = server.processor_seconds() / len(queries)
+    fastest, default = colmap_cost(folder, first_octave=0), colmap_cost(folder, first_octave=-1, every=EVERY)
+    for name, costs in ("first_octave=0", fastest), ("default", default):
+        steps = ", ".join(f"{step} {cost * 1000:.0f}" for step, cost in costs._asdict().items())
+        print(f"COLMAP, {name}: {sum(costs) * 1000:.0f} ms a photo ({steps})")
+    print(f"the floor: {least * 1000:.0f} ms\n")
+    print(
+        "| | ms a photo | against COLMAP's fastest | against its default | the floor's share |\n|---|---|---|---|---|"
+    )
+    for name, ours in (f"import and build, {len(photos)} photos", building), (f"{len(queries)} queries", answering):
+        ratios = f"{sum(fastest) / ours:.1f}x | {sum(default) / ours:.0f}x | {least / ours:.0%}"
+        print(f"| {name} | {ours * 1000:.0f} | {ratios} |")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--first-octave", type=int, default=0, help="COLMAP's: 0 is its fastest, -1 its default")
-    main(**vars(parser.parse_args()))
+    main(Path(sys.argv[1]))

@@ -13,6 +13,7 @@ from iconoid.vision.features import Floats, Keypoints, Patches
 @dataclass(frozen=True)
 class MatchOptions:
     patch_cosine: float = 0.3  # mutually nearest patches less alike than this count for nothing
+    patches_from: float = 0.7  # a build aligns the patches of views less alike than this only beside an exact match
     patch_tolerance: float = 0.08  # about one patch
     ratio: float = 0.95  # Lowe's test; loose, since the keypoints' sizes and angles weed out what it lets through
     keypoint_tolerance: float = 0.012  # 4 pixels of the picture that SIFT sees

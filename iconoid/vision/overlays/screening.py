@@ -105,6 +105,9 @@ class Screen:
     def both(self) -> tuple[Screened, Screened]:
         """Coarse, then exact."""
         exact = self.screened(self.align(True), True)
-        if exact.marks is None and exact.found and exact.found.strength >= self._options.sure_inliers:
+        (a, b), inliers = self.sides, exact.found.strength if exact.found else 0
+        if inliers < OverlayOptions.min_inliers and a.embedding @ b.embedding < self._matching.patches_from:
+            return Screened(None, -np.inf), exact  # no match either way, as with most pairs
+        if exact.marks is None and inliers >= self._options.sure_inliers:
             return Screened(self.align(False), -np.inf), exact
         return self.screened(self.align(False), False, exact.marks), exact
