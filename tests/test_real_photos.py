@@ -6,7 +6,7 @@ from benchmarks.accuracy import false_names, guesses, miscalibration, queries_of
 from benchmarks.discovery import averages, recovery
 from benchmarks.sites import Site
 
-FLOORS = {"known": 0.90, "covered": 0.73, "detail": 0.75, "small": 0.69, "turned": 0.89}
+FLOORS = {"known": 0.94, "covered": 0.82, "detail": 0.79, "small": 0.84, "turned": 0.89}
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +35,7 @@ def rows(found):
 @pytest.mark.parametrize("row", FLOORS)
 def test_known_landmarks_get_their_names(rows, row):
     assert share(rows[row], "right") >= FLOORS[row]
-    assert share(rows[row], "wrong") <= 0.015
+    assert share(rows[row], "wrong") <= 0.01
 
 
 def test_strangers_get_no_name(rows):
