@@ -25,13 +25,7 @@ from training.trials import Trials
 STRANGER_WEIGHT = 3
 # A small catalog keeps the photo's own landmark in half its trials, which is far more than its share of the world.
 LUCKY_WEIGHT = 0.15
-<<<<<<< HEAD
-THOROUGH = RecognitionOptions(
-    hopeless=0.15, certain=0.9995, borderline=0.01
-)  # so that the weights are fitted beyond where they act
-=======
 THOROUGH = RecognitionOptions(hopeless=0.15, certain=0.9995)  # so that the weights are fitted beyond where they act
->>>>>>> parent of 25b912c (Look at a borderline query in the mirror)
 
 
 class Sample(NamedTuple):
@@ -50,13 +44,7 @@ class Sample(NamedTuple):
 def samples_of(trials: Trials, photo: int) -> list[Sample]:
     sizes = trials.index.sizes
     return [
-<<<<<<< HEAD
-        Sample(
-            photo, number, trial.row, right, stage_of(each.candidate), measures(each.candidate, sizes[each.landmark])
-        )
-=======
         Sample(photo, number, trial.row, right, each.candidate.verified, measures(each.candidate, sizes[each.landmark]))
->>>>>>> parent of 25b912c (Look at a borderline query in the mirror)
         for number, trial in enumerate(trials.of(photo))
         for each in trials.recognizer(trial.allowed, trial.known, THOROUGH).sightings(trial.pixels, trial.allowed, None)
         if (right := trials.verdict(trials.photos[photo], each.landmark)) is not None

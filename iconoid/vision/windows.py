@@ -28,12 +28,6 @@ WINDOWS = np.array(
         *_spread(1 / 3, 1 / 3, 3, 3),
     ]
 )
-<<<<<<< HEAD
-MIRRORED = (
-    np.abs(WINDOWS[:, None] - (WINDOWS[:, [2, 1, 0, 3]] * [-1, 1, -1, 1] + [1, 0, 1, 0])).sum(axis=2).argmin(axis=0)
-)
-=======
->>>>>>> parent of 25b912c (Look at a borderline query in the mirror)
 SEARCHED = 5  # windows that references are fetched for
 
 
