@@ -1,6 +1,6 @@
 """Learns the weights that turn a candidate's evidence into the chance that it is right.
 
-python -m training.calibration PHOTOS [ENGINE]
+python -m training.calibration PHOTOS
 
 The weights in place decide which second looks are taken, so run it twice after a change to the measures.
 """
@@ -16,7 +16,6 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.sites import Site
 from iconoid.recognition.recognizer import RecognitionOptions
 from iconoid.recognition.scoring import UNVERIFIED, measures
-from iconoid.services.engines import ENGINES
 from iconoid.vision.features import Floats
 from training.fitting import on_all_cores, ship
 from training.trials import Trials
@@ -68,15 +67,14 @@ def regress(samples: list[Sample], used: int | None) -> Floats:
     return LogisticRegression(C=100, fit_intercept=False, max_iter=5000).fit(np.array(values), right, counts).coef_[0]
 
 
-def main(folder: Path, engine: str = "dinov2") -> None:
-    preset = ENGINES[engine].preset
+def main(folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         site = Site(Path(scratch))
-        site.build(folder / "collection.csv", f"engine={engine}")
-        trials = Trials(site, folder, preset)
+        site.build(folder / "collection.csv")
+        trials = Trials(site, folder)
         samples = on_all_cores(lambda photo: samples_of(trials, photo), range(len(trials.photos)))
-        ship(f"{preset.folder}scoring", fit([sample for each in samples for sample in each]))
+        ship("scoring", fit([sample for each in samples for sample in each]))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), *sys.argv[2:])
+    main(Path(sys.argv[1]))

@@ -15,14 +15,13 @@ from iconoid.vision.features import Pixels
 from iconoid.vision.model import Model
 from iconoid.vision.parameters import FOLDER
 from iconoid.vision.picture import decode
-from iconoid.vision.presets import SMALL, Preset
 from iconoid.vision.tiles import WORKING_AREA
 
 T = TypeVar("T")
 
 
-def load_model(preset: Preset = SMALL) -> Model:
-    return Model(network_file(Settings(), preset).read_bytes(), preset)
+def load_model() -> Model:
+    return Model(network_file(Settings()).read_bytes())
 
 
 def read_pixels(path: Path) -> Pixels:

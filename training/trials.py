@@ -24,7 +24,6 @@ from iconoid.services.landmarks import Catalogs
 from iconoid.services.searchable import open_index
 from iconoid.vision.features import Pixels, PixelView
 from iconoid.vision.parameters import learned
-from iconoid.vision.presets import SMALL, Preset
 from training.fitting import read_pixels
 
 SAME_PICTURE = 0.93  # the cosine from which a reference may be a copy of the query
@@ -38,9 +37,9 @@ class Trial(NamedTuple):
 
 
 class Trials:
-    def __init__(self, site: Site, folder: Path, preset: Preset = SMALL) -> None:
+    def __init__(self, site: Site, folder: Path) -> None:
         installation = site.open()
-        self.model = installation.model(preset)
+        self.model = installation.model()
         build = Catalogs(installation).current(DEFAULT).build
         self.index, self.store = open_index(installation, DEFAULT, build)
         self._build = installation, DEFAULT, build

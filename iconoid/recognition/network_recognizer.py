@@ -40,7 +40,6 @@ class NetworkRecognizer(Answerer):
     ) -> None:
         super().__init__(index, view, options)
         self._model, self._metric = model, metric
-        self._weights = learned(f"{model.preset.folder}scoring")
 
     def nearest(self, view: View, count: int, allowed: NDArray[np.bool_] | None) -> NDArray[np.int64]:
         rows = self._index.shortlist.search(view.embedding[None], count, allowed)[1]
@@ -52,7 +51,7 @@ class NetworkRecognizer(Answerer):
         options, allowed = self.options, self._possible(allowed, prior)
 
         def score(candidate: Candidate) -> float:
-            odds = log_odds(self._weights, candidate, self.sizes[candidate.landmark])
+            odds = log_odds(learned("scoring"), candidate, self.sizes[candidate.landmark])
             return probability(odds + (0 if prior is None else prior[candidate.landmark]))
 
         def sighting(candidate: Candidate, tile: Tile, aspect: float) -> Sighting:

@@ -17,7 +17,6 @@ from iconoid.settings import Settings
 from iconoid.storage.blobs import Storage
 from iconoid.storage.copies import WithLocalCopies
 from iconoid.storage.folder import FolderStorage
-from iconoid.vision.presets import SMALL, Preset
 
 if TYPE_CHECKING:
     from iconoid.vision.model import Model
@@ -37,7 +36,7 @@ class Installation:
             self.copies = WithLocalCopies(BucketStorage(self.storage_place), data / "copies")
         self.raw_storage: Storage = self.copies or FolderStorage(Path(self.storage_place))  # needs no database
         self.storage: Storage = KeptForBackups(self.raw_storage, self.database)
-        self._models: dict[Preset, Model] = {}
+        self._model: Model | None = None
         self._loading = threading.Lock()
 
     @classmethod
@@ -80,11 +79,10 @@ class Installation:
             return self.storage.get(key)
         return FolderStorage(Path(self.storage_place)).mapped(key)
 
-    def model(self, preset: Preset = SMALL) -> "Model":
+    def model(self) -> "Model":
         from iconoid.services.model_files import network_file  # most tasks and commands never load ONNX Runtime
         from iconoid.vision.model import Model
 
         with self._loading:
-            if preset not in self._models:
-                self._models[preset] = Model(network_file(self.settings, preset).read_bytes(), preset)
-            return self._models[preset]
+            self._model = self._model or Model(network_file(self.settings).read_bytes())
+            return self._model

@@ -8,7 +8,6 @@ from iconoid.vision.matching import MatchOptions
 from iconoid.vision.model import NETWORK_VERSION
 from iconoid.vision.overlays.screening import OverlayOptions
 from iconoid.vision.parameters import learned
-from iconoid.vision.presets import SMALL, Preset
 
 # Raise these when the code changes its results or its bytes.
 FEATURES_VERSION = 3
@@ -17,11 +16,9 @@ _TILING = tiles.WORKING_AREA, tiles.PANORAMA, tiles.TILE_ASPECT, tiles.MAX_TILES
 
 
 @cache
-def features_fingerprint(preset: Preset = SMALL) -> str:
+def features_fingerprint() -> str:
     counts = features.PATCH_COUNT, features.KEYPOINT_COUNT, features.KEYPOINT_AREA, features.MAX_ASPECT
     projections = learned("patches").tobytes() + learned("keypoints").tobytes()
-    if preset != SMALL:
-        projections += repr(preset).encode() + learned(f"{preset.folder}adapter").tobytes()
     return _digest(repr((FEATURES_VERSION, NETWORK_VERSION, counts, _TILING)).encode() + projections)
 
 

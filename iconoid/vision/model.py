@@ -5,8 +5,6 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from iconoid.vision.parameters import learned
-from iconoid.vision.presets import SMALL, Preset
 from iconoid.vision.windows import attention_bias
 
 PATCH, WIDTH = 14, 384  # pixels a patch, dimensions a token
@@ -17,24 +15,17 @@ NETWORK_VERSION = 1  # raise it when network.py changes, so that cached networks
 class Model:
     """Safe to share between threads. Each call uses one core, since callers already run one a core."""
 
-    def __init__(self, network: bytes, preset: Preset = SMALL) -> None:
-        self.preset = preset
+    def __init__(self, network: bytes) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
 
     def tokens(self, pixels: NDArray[np.uint8], rows: int, columns: int, windowed: bool = False) -> NDArray[np.float32]:
-        """(h, w, 3) RGB gives (tokens, WIDTH): the CLS token, the patches by row, and then any windows."""
-        tokens = self.own_tokens(pixels, rows, columns, windowed)
-        if tokens.shape[1] == WIDTH:
-            return tokens
-        for_embeddings, for_patches = learned(f"{self.preset.folder}adapter")  # see training/adapter.py
-        first, patches, windows = np.split(tokens, [1, 1 + rows * columns])
-        return np.vstack([first @ for_embeddings, patches @ for_patches, windows @ for_embeddings])
+        """(h, w, 3) RGB gives (tokens, WIDTH): the CLS token, the patches by row, and then any windows.
 
-    def own_tokens(self, pixels: NDArray[np.uint8], rows: int, columns: int, windowed: bool) -> NDArray[np.float32]:
-        """At the model's own width. One picture at a time: with 8 bits, a result would depend on its whole batch."""
+        One picture at a time: with dynamic quantisation, a result would depend on the rest of its batch.
+        """
         scaled = cv2.resize(pixels, (columns * PATCH, rows * PATCH), interpolation=cv2.INTER_AREA)
         bias = attention_bias(rows, columns, windowed)
         inputs = {

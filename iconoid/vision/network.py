@@ -1,4 +1,4 @@
-"""DINOv2 (Oquab et al. 2023) as an ONNX graph with 8-bit weights, built from its published tensors."""
+"""DINOv2-small (Oquab et al. 2023) as an ONNX graph with 8-bit weights, built from its published tensors."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,10 +10,9 @@ from onnx import TensorProto, helper, numpy_helper
 from safetensors.numpy import load
 
 from iconoid.vision.features import Pixels, unit
-from iconoid.vision.model import PATCH, TRAINING_GRID, Model
-from iconoid.vision.presets import SMALL, Preset
+from iconoid.vision.model import PATCH, TRAINING_GRID, WIDTH, Model
 
-LAYERS, HEAD_WIDTH = 12, 64
+LAYERS, HEADS = 12, 6
 MEAN, DEVIATION = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])  # of ImageNet, as in training
 # Without VNNI, x86 adds two 8-bit products in 16 bits. Weights of 7 bits cannot saturate that sum.
 WEIGHT_RANGE = 63
@@ -39,9 +38,9 @@ class _Graph:
         self.constants.append(numpy_helper.from_array(value.astype("f4") if value.dtype.kind == "f" else value, name))
         return name
 
-    def linear(self, x: str, weight: Tensor, bias: Tensor, exact: bool = False) -> str:
+    def linear(self, x: str, weight: Tensor, bias: Tensor) -> str:
         """`weight` is (outputs, inputs), as published."""
-        if exact or not self.quantised:
+        if not self.quantised:
             return self.op("Add", self.op("MatMul", x, weight.T), bias)
         scale = np.abs(weight).max(axis=1).clip(1e-12) / WEIGHT_RANGE
         integers = np.rint(weight.T / scale).astype(np.int8)
@@ -49,11 +48,11 @@ class _Graph:
         return self.op("DynamicQuantizeMatMul", x, integers, scale, zero, bias, domain="com.microsoft")
 
 
-def checked_network(safetensors: bytes, preset: Preset = SMALL) -> bytes:
+def checked_network(safetensors: bytes) -> bytes:
     """The 8-bit network if this processor's kernels agree with the float one on a test card, else the float one."""
     tensors = load(safetensors)
-    networks = [build_network(tensors, quantised, preset) for quantised in (True, False)]
-    quantised, exact = (unit(Model(network).own_tokens(_clouds(), 12, 16, False)) for network in networks)
+    networks = build_network(tensors, quantised=True), build_network(tensors, quantised=False)
+    quantised, exact = (unit(Model(network).tokens(_clouds(), 12, 16)) for network in networks)
     return networks[0] if (quantised * exact).sum(axis=1).mean() > MIN_AGREEMENT else networks[1]
 
 
@@ -65,7 +64,7 @@ def _clouds() -> Pixels:
     return np.asarray((total - total.min()) / np.ptp(total) * 255, np.uint8)
 
 
-def build_network(tensors: Mapping[str, Tensor], quantised: bool, preset: Preset = SMALL) -> bytes:
+def build_network(tensors: Mapping[str, Tensor], quantised: bool) -> bytes:
     """`pixels` is (rows, PATCH, columns, PATCH × 3) bytes. For `bias` and the output's tokens, see windows.py."""
     graph = _Graph(quantised)
 
@@ -75,21 +74,20 @@ def build_network(tensors: Mapping[str, Tensor], quantised: bool, preset: Preset
     def norm(x: str, name: str) -> str:
         return graph.op("LayerNormalization", x, *pair(name), epsilon=1e-6)
 
-    def residual(x: str, branch: str, name: str, layer_scale: Tensor, exact: bool = False) -> str:
+    def residual(x: str, branch: str, name: str, layer_scale: Tensor) -> str:
         weight, bias = pair(name)
-        return graph.op("Add", x, graph.linear(branch, weight * layer_scale[:, None], bias * layer_scale, exact))
+        return graph.op("Add", x, graph.linear(branch, weight * layer_scale[:, None], bias * layer_scale))
 
     kernel, bias = pair("embeddings.patch_embeddings.projection")
     kernel = kernel.transpose(0, 2, 3, 1) / DEVIATION  # the normalisation of pixels folds into this layer
     positions = tensors["embeddings.position_embeddings"][0]
-    width = positions.shape[1]
     x = graph.op("Transpose", graph.op("Cast", "pixels", to=TensorProto.FLOAT), perm=[0, 2, 1, 3])
     side = TRAINING_GRID  # the position embeddings of the training grid are resampled to ours
-    places = (positions[1:] + bias - (kernel * MEAN).sum(axis=(1, 2, 3))).reshape(side, side, width)
-    x = graph.op("MatMul", graph.op("Reshape", x, np.array([-1, PATCH**2 * 3])), kernel.reshape(width, -1).T / 255)
+    places = (positions[1:] + bias - (kernel * MEAN).sum(axis=(1, 2, 3))).reshape(side, side, WIDTH)
+    x = graph.op("MatMul", graph.op("Reshape", x, np.array([-1, PATCH**2 * 3])), kernel.reshape(WIDTH, -1).T / 255)
     places = graph.op("MatMul", "row_weights", places.reshape(side, -1))
-    places = graph.op("MatMul", "column_weights", graph.op("Reshape", places, np.array([-1, side, width])))
-    x = graph.op("Add", x, graph.op("Reshape", places, np.array([-1, width])))
+    places = graph.op("MatMul", "column_weights", graph.op("Reshape", places, np.array([-1, side, WIDTH])))
+    x = graph.op("Add", x, graph.op("Reshape", places, np.array([-1, WIDTH])))
     first = tensors["embeddings.cls_token"][0] + positions[:1]
     x = graph.op("Concat", first, x, graph.op("Tile", first, "windows"), axis=0)
     x = graph.op("Unsqueeze", x, np.array([0]))
@@ -97,12 +95,10 @@ def build_network(tensors: Mapping[str, Tensor], quantised: bool, preset: Preset
         layer = f"encoder.layer.{number}"
         y = norm(x, f"{layer}.norm1")
         parts = [graph.linear(y, *pair(f"{layer}.attention.attention.{part}")) for part in ("query", "key", "value")]
-        y = graph.op(
-            "MultiHeadAttention", *parts, "", "", "bias", num_heads=width // HEAD_WIDTH, domain="com.microsoft"
-        )
+        y = graph.op("MultiHeadAttention", *parts, "", "", "bias", num_heads=HEADS, domain="com.microsoft")
         x = residual(x, y, f"{layer}.attention.output.dense", tensors[f"{layer}.layer_scale1.lambda1"])
         y = graph.op("Gelu", graph.linear(norm(x, f"{layer}.norm2"), *pair(f"{layer}.mlp.fc1")))
-        x = residual(x, y, f"{layer}.mlp.fc2", tensors[f"{layer}.layer_scale2.lambda1"], number in preset.exact_layers)
+        x = residual(x, y, f"{layer}.mlp.fc2", tensors[f"{layer}.layer_scale2.lambda1"])
     output = graph.op("Squeeze", norm(x, "layernorm"), np.array([0]))
 
     inputs = [
@@ -112,9 +108,9 @@ def build_network(tensors: Mapping[str, Tensor], quantised: bool, preset: Preset
         helper.make_tensor_value_info("windows", TensorProto.INT64, [2]),  # their number, and 1
         helper.make_tensor_value_info("bias", TensorProto.FLOAT, [1, 1, "tokens", "tokens"]),
     ]
-    outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, ["tokens", width])]
+    outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, ["tokens", WIDTH])]
     model = helper.make_model(
-        helper.make_graph(graph.nodes, preset.name, inputs, outputs, graph.constants),
+        helper.make_graph(graph.nodes, "dinov2-small", inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)],
         ir_version=9,
     )

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from huggingface_hub import hf_hub_download
 
-from iconoid.services.model_files import WEIGHTS
-from iconoid.vision.presets import SMALL
+from iconoid.services.model_files import REPOSITORY, REVISION, WEIGHTS
 from tests.installations import query_of, views_of
 
 # Python loads it into the server and into each worker. It takes the network away, and records who asked for it.
@@ -24,8 +23,7 @@ print("watching", file=sys.stderr, flush=True)
 
 def test_with_a_model_folder_nothing_asks_for_a_network(site, town, tmp_path):
     weights = (
-        os.environ.get("ICONOID_MODEL_DIR")
-        or Path(hf_hub_download(SMALL.repository, WEIGHTS, revision=SMALL.revision)).parent
+        os.environ.get("ICONOID_MODEL_DIR") or Path(hf_hub_download(REPOSITORY, WEIGHTS, revision=REVISION)).parent
     )
     (tmp_path / "sitecustomize.py").write_text(NO_NETWORK)
     machine = {"PYTHONPATH": tmp_path, "HF_HUB_CACHE": tmp_path / "hub", "ICONOID_CACHE_DIR": tmp_path / "cache"}

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from sqlalchemy import select
 
-from benchmarks.labels import read_labels
 from iconoid.catalog.collections import DEFAULT
 from iconoid.catalog.tables.features import views
 from iconoid.errors import NotBuilt
@@ -101,23 +100,6 @@ def test_a_build_answers_with_its_own_engine_for_as_long_as_it_is_kept(album, to
     history.prune(installation, DEFAULT, keep=1)
     album.run()
     assert (engines_with_features(album), album.ask(query)) == ({"words"}, [HALL])
-
-
-def test_the_larger_model_takes_over_without_a_pause(site, evaluation_data):
-    def of(part, name):
-        return [
-            each.path.read_bytes() for each in read_labels(evaluation_data / "photos", part) if name in each.landmarks
-        ]
-
-    album, query = Album(site), of("queries", "taj mahal")[0]
-    album.take(*(entry(photo, tags="Taj Mahal") for photo in of("collection", "taj mahal")[:10]))
-    build(album)
-    start_build(album.installation, DEFAULT, BuildOptions(engine="dinov2-base"))
-    while step(album.installation):
-        assert album.ask(query) == ["Taj Mahal"]
-    assert album.recognition.prepare(DEFAULT)[1].engine is ENGINES["dinov2-base"]
-    assert engines_with_features(album) == {"dinov2", "dinov2-base"}
-    assert (album.ask(query), album.ask(of("queries", "sacre coeur")[0])) == (["Taj Mahal"], [])
 
 
 @pytest.mark.parametrize("options", [{}, {"ranking": "ransac", "descriptor_filter": "mssc", "filter_side": "both"}])

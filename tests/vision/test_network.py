@@ -7,13 +7,12 @@ from iconoid.settings import Settings
 from iconoid.vision.features import unit
 from iconoid.vision.model import WIDTH, Model
 from iconoid.vision.network import build_network, checked_network
-from iconoid.vision.presets import SMALL
 from tests.vision.views import pixels_of, wall_shots
 
 
 @pytest.fixture(scope="module")
 def weights():
-    return _weights(Settings(), SMALL)
+    return _weights(Settings())
 
 
 @pytest.fixture(scope="module")

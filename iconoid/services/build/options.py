@@ -25,11 +25,8 @@ class BuildOptions(Options):
         ge=1,
         le=100,
     )
-    engine: Literal["dinov2", "dinov2-base", "words"] = option(
-        "dinov2",
-        "Engine",
-        "What describes photos and answers. The base model is slower, and knows more hard views. Words needs no "
-        "downloaded model, and recognises less.",
+    engine: Literal["dinov2", "words"] = option(
+        "dinov2", "Engine", "What describes photos and answers. Words needs no downloaded model, and recognises less."
     )
     bin_metres: int = option(
         0,

@@ -12,13 +12,8 @@ from iconoid.services.engines.network import NetworkEngine
 from iconoid.services.engines.words import WordsEngine
 from iconoid.services.installation import Installation
 from iconoid.services.stages import Assignment
-from iconoid.vision.presets import BASE, SMALL
 
-ENGINES: dict[str, Engine] = {
-    "dinov2": NetworkEngine(SMALL),
-    "dinov2-base": NetworkEngine(BASE),
-    "words": WordsEngine(),
-}
+ENGINES: dict[str, Engine] = {"dinov2": NetworkEngine(), "words": WordsEngine()}
 
 
 def engine_in(options: Mapping[str, Any]) -> Engine:

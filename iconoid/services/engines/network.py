@@ -19,24 +19,20 @@ from iconoid.settings import Settings
 from iconoid.vision.features import Pixels, PixelView, View
 from iconoid.vision.fingerprint import features_fingerprint
 from iconoid.vision.parameters import learned
-from iconoid.vision.presets import Preset
 
 
 class NetworkEngine:
     downloads = True
     files: tuple[str, ...] = (SAMPLE,)
 
-    def __init__(self, preset: Preset) -> None:
-        self.preset = preset
-
     def fingerprint(self) -> str:
-        return features_fingerprint(self.preset)
+        return features_fingerprint()
 
     def fetch(self, settings: Settings) -> None:
-        network_file(settings, self.preset)
+        network_file(settings)
 
     def view(self, installation: Installation, pixels: Pixels) -> View:
-        return PixelView(pixels, installation.model(self.preset))
+        return PixelView(pixels, installation.model())
 
     def search(self, assignment: Assignment) -> Search:
         return by_embedding(load_embeddings(assignment), PairOptions.min_cosine)
@@ -58,4 +54,4 @@ class NetworkEngine:
 
     def answering(self, installation: Installation, collection: str, build: str) -> Answering:
         metric = read_sample(installation, collection, build).metric(learned("metric"))
-        return partial(NetworkRecognizer, installation.model(self.preset), metric)
+        return partial(NetworkRecognizer, installation.model(), metric)
