@@ -21,7 +21,6 @@ import psutil
 
 from benchmarks.labels import read_labels
 from benchmarks.sites import Command, Site
-from iconoid.services.landmarks import Catalogs
 from iconoid.services.recognizing import Recognition
 from iconoid.settings import Settings
 
@@ -36,7 +35,7 @@ class Cost(NamedTuple):
 def one_core_rate(site: Site, paths: list[Path]) -> float:
     """With the files in memory, and no output."""
     installation, pictures = site.open(), [path.read_bytes() for path in paths]
-    recognition = Recognition(installation, Catalogs(installation))
+    recognition = Recognition(installation)
     recognition.recognize("default", pictures[0])
     start = time.perf_counter()
     for picture in pictures:

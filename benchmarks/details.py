@@ -26,7 +26,6 @@ from iconoid.services.details.reports import outcome_of
 from iconoid.services.details.trees import Detail
 from iconoid.services.importing import import_entries, import_source
 from iconoid.services.installation import Installation
-from iconoid.services.landmarks import Catalogs
 from iconoid.services.recognizing import Recognition
 from iconoid.services.stages import Assignment
 from iconoid.sources.entry import Entry
@@ -44,7 +43,7 @@ class Built:
     """A built collection in which some photos are known to show a subject: their ids are `subject#number`."""
 
     def __init__(self, installation: Installation) -> None:
-        self.recognition = Recognition(installation, Catalogs(installation))
+        self.recognition = Recognition(installation)
         trees = self.recognition.trees
         catalog = trees.catalogs.current("default")
         self._build = Assignment(installation, "default", "", catalog.build, {}, None)
@@ -123,7 +122,7 @@ def judge_crops(installation: Installation) -> Counter[str]:
     details = list(cut_details(Built(installation).recognition))
     add_photos(installation, [(each.name, jpeg) for each in details for jpeg in each.photos])
     build_here(installation)
-    recognition = Recognition(installation, Catalogs(installation))
+    recognition = Recognition(installation)
     references = References(recognition, "default")
     ids = [references.add(each.reference, Caption({"": each.name})) for each in details]
     built, tally = Built(installation), Counter(planted=len(details))

@@ -14,7 +14,6 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.sites import Site
 from iconoid.catalog.collections import DEFAULT
 from iconoid.recognition.word_recognizer import measures
-from iconoid.services.landmarks import Catalogs
 from iconoid.services.recognizing import Recognition
 from iconoid.vision.features import Floats
 from iconoid.vision.plain import PlainView
@@ -27,7 +26,7 @@ from training.trials import SAME_PICTURE, Trials
 def samples(site: Site, folder: Path) -> Iterator[tuple[Floats, bool, int]]:
     """Measures, rightness and weight. Each photo is asked with itself hidden, and again with its landmark hidden."""
     trials, installation = Trials(site, folder), site.open()
-    searchable = Recognition(installation, Catalogs(installation)).prepare(DEFAULT)[1]
+    searchable = Recognition(installation).prepare(DEFAULT)[1]
     references = searchable.index.references
     embeddings = searchable.store.heads(references["view"].tolist())[1]
     for photo in trials.photos:

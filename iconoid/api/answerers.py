@@ -58,7 +58,7 @@ def _begin(settings: Settings) -> None:
     global _recognition
     log_as_json()
     installation = Installation(settings)
-    _recognition = Recognition(installation, Catalogs(installation))
+    _recognition = Recognition(installation)
     _for_life.enter_context(repeating("catch up", _recognition.catch_up, CATCH_UP_SECONDS, at_once=False))
     sys.setswitchinterval(0.0005)  # or that thread would hold a query up for 5 ms at each call of NumPy
     _prepare(DEFAULT)

@@ -16,7 +16,6 @@ from iconoid.api.schemas.recognition import Recognized
 from iconoid.cli.remote import CONNECTIONS, Declined, Server
 from iconoid.errors import InvalidInput, Unavailable
 from iconoid.services.installation import Installation
-from iconoid.services.landmarks import Catalogs
 from iconoid.services.lookahead import in_order
 from iconoid.services.queries import Query, answer
 from iconoid.services.recognizing import Recognition
@@ -81,7 +80,7 @@ _server = functools.cache(Server)
 @functools.cache
 def _recognition(settings: Settings) -> Recognition:
     installation = Installation(settings)
-    return Recognition(installation, Catalogs(installation))
+    return Recognition(installation)
 
 
 def _processes(count: int) -> Executor:

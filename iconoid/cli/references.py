@@ -11,7 +11,6 @@ from iconoid.errors import InvalidInput
 from iconoid.services.details import reports
 from iconoid.services.details.references import References
 from iconoid.services.installation import Installation
-from iconoid.services.landmarks import Catalogs
 from iconoid.services.recognizing import Recognition
 from iconoid.settings import Settings
 from iconoid.sources.entry import Refusal
@@ -67,4 +66,4 @@ def remove(settings: Settings, arguments: Namespace) -> None:
 
 def _recognition(settings: Settings) -> Recognition:
     installation = Installation.open(settings)
-    return Recognition(installation, Catalogs(installation))
+    return Recognition(installation)

@@ -12,6 +12,7 @@ from iconoid.vision.overlays.screening import Screen
 
 SURE = 2.2  # log-odds: a chance of 0.9
 _VOTERS = 4  # references; where a landmark has fewer, strangers make up the number
+_LOOKALIKES = 0.7  # they reach this cosine; beyond it, the few references of a small landmark speak for more
 _STRANGERS = 0.3  # the cosine, by the metric, that an overlay leaves two views with at most
 _MARGIN = 0.05  # around a reference's region, which is only as wide as its matches
 
@@ -78,7 +79,8 @@ class Candidate:
     def likeness(self) -> float:
         """The mean cosine of its likest references."""
         cosines = [each.cosine for each in self.comparisons[:_VOTERS]]
-        return (sum(cosines) + min(_STRANGERS, *cosines) * (_VOTERS - len(cosines))) / _VOTERS
+        absent = float(np.interp(min(cosines), [-1, _STRANGERS, _LOOKALIKES, 1], [-1, _STRANGERS, _STRANGERS, 1]))
+        return (sum(cosines) + absent * (_VOTERS - len(cosines))) / _VOTERS
 
     @property
     def standing_out(self) -> float:

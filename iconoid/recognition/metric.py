@@ -12,6 +12,7 @@ import numpy as np
 from iconoid.vision.features import Floats, unit
 
 PRIOR_WEIGHT = 100  # photos that the shipped statistics count for, so that a small collection has some
+MOST_WEIGHT = 0.01  # the share that one landmark may have, or the only one of a collection would be whitened away
 SHRINKAGE = 1.0  # of the mean variance, added to every direction's
 
 
@@ -26,7 +27,8 @@ class Metric(NamedTuple):
 
 def sample_weights(sizes: Floats) -> Floats:
     """`sizes` are the photos' landmarks', and 1 for one in none. A popular look must not pass for a common one."""
-    return np.asarray(sizes**-0.5, np.float32)
+    weights = sizes**-0.5
+    return np.asarray(np.minimum(weights, MOST_WEIGHT * (weights.sum() + PRIOR_WEIGHT) / sizes), np.float32)
 
 
 def fit_metric(embeddings: Floats, weights: Floats, prior: Floats) -> Metric:

@@ -45,7 +45,8 @@ class Answers(NamedTuple):
 class Recognition:
     """Safe to share between threads. A query in flight finishes on the build that it began with."""
 
-    def __init__(self, installation: Installation, catalogs: Catalogs) -> None:
+    def __init__(self, installation: Installation, catalogs: Catalogs | None = None) -> None:
+        catalogs = catalogs or Catalogs(installation)
         self._installation, self._catalogs = installation, catalogs
         self.trees = Trees(catalogs)
         self._loaded: dict[str, LoadedIndex] = {}

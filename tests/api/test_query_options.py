@@ -46,7 +46,7 @@ def test_limit_and_min_score_cut_the_answers(town_api, town):
     best, second = town_api.recognize(picture)
     assert town_api.recognize(picture, limit=1) == [best]
     assert second["id"] not in [found["id"] for found in town_api.recognize(picture, min_score=1)]
-    guesses = [town_api.recognize(shot.jpeg, min_score=0) for shot in town.strangers[:8]]
+    guesses = [town_api.recognize(shot.jpeg, min_score=0) for shot in town.strangers]
     assert any(found["score"] < 0.9 for answers in guesses for found in answers)
 
 

@@ -8,7 +8,6 @@ from iconoid.retrieval import pairs
 from iconoid.services.build import matching
 from iconoid.services.details.references import Caption, References
 from iconoid.services.details.reports import outcome_of
-from iconoid.services.landmarks import Catalogs
 from iconoid.services.recognizing import Recognition
 from iconoid.vision import magnifier
 from iconoid.vision.features import PixelView
@@ -49,7 +48,7 @@ def test_a_rebuild_works_nothing_out_again(built_wall, tmp_path, monkeypatch):
 
 def test_a_reference_from_before_the_first_build_finds_its_detail(site, wall):
     installation = site.open()
-    recognition = Recognition(installation, Catalogs(installation))
+    recognition = Recognition(installation)
     reference = References(recognition, "default").add(wall.shoot("Clock"), Caption({"en": "Clock"}))
     assert outcome_of(recognition.trees, "default", reference).status == "no_match"
     add_photos(installation, [("Clock", wall.photos[f"Clock {number}"]) for number in range(3)])

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.metrics import average_precision_score
 
 from iconoid.recognition import measures
 from iconoid.recognition.measures import Truth
@@ -47,7 +46,7 @@ def test_only_the_first_answers_count():
 
 @given(st.lists(st.booleans()).filter(any), st.integers(0, 3))
 def test_average_precision_is_the_textbook_one(hits, missing):
-    whole = average_precision_score(hits, -np.arange(len(hits)))
+    whole = np.mean([np.mean(hits[: rank + 1]) for rank, hit in enumerate(hits) if hit])
     expected = whole * sum(hits) / (sum(hits) + missing)
     assert measures.average_precision(hits, sum(hits) + missing) == pytest.approx(expected)
 

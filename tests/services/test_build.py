@@ -57,9 +57,7 @@ def build(installation, **options):
 
 
 def ask(installation, picture):
-    return [
-        each.landmark for each in Recognition(installation, Catalogs(installation)).recognize(DEFAULT, picture).found
-    ]
+    return [each.landmark for each in Recognition(installation).recognize(DEFAULT, picture).found]
 
 
 @pytest.mark.parametrize(("count", "landmarks"), [(1, 0), (2, 1)])

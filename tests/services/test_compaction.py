@@ -53,7 +53,7 @@ def installation(built, tmp_path):
 
 @pytest.fixture
 def recognition(installation):
-    return Recognition(installation, Catalogs(installation))
+    return Recognition(installation)
 
 
 def names(recognition, picture):
@@ -92,7 +92,7 @@ def test_a_landmark_outlives_the_photos_that_were_kept(installation, recognition
     delete_photos(installation, DEFAULT, Choice(kept))
     assert names(recognition, query_of(town, NAMES[0]).jpeg) == [NAMES[0]]
     scrub_builds(installation, DEFAULT)
-    assert names(Recognition(installation, Catalogs(installation)), query_of(town, NAMES[0]).jpeg) == [NAMES[0]]
+    assert names(Recognition(installation), query_of(town, NAMES[0]).jpeg) == [NAMES[0]]
 
 
 def test_photos_that_were_left_out_answer_once_they_are_split_off(installation, recognition, town):

@@ -24,7 +24,6 @@ from iconoid.services.cleanup.files import STRAY_SECONDS
 from iconoid.services.importing import add_photo, import_entries
 from iconoid.services.jobs import cancel_job
 from iconoid.services.keys import OPERATOR
-from iconoid.services.landmarks import Catalogs
 from iconoid.services.photo_files import DOWNSIZED_AREA
 from iconoid.services.photos import Choice, change_photos, delete_photos
 from iconoid.services.recognizing import Recognition
@@ -46,7 +45,7 @@ class Album:
     def __init__(self, site, name=DEFAULT):
         self.site, self.name, self.installation = site, name, site.open()
         self.records = Records(self.installation, name)
-        self.recognition = Recognition(self.installation, Catalogs(self.installation))
+        self.recognition = Recognition(self.installation)
         collections.create_collection(self.installation, name)
 
     def take(self, *entries, restore=False):

@@ -28,12 +28,12 @@ def test_windows_leave_the_rest_of_a_view_as_it_was(pictures, model):
 
 
 @pytest.mark.parametrize("corner", range(1, SEARCHED))
-def test_a_picture_in_a_corner_is_liker_its_window_than_the_whole(pictures, model, corner):
+def test_a_picture_in_a_corner_shows_in_that_corners_window(pictures, model, corner):
     small, back = pictures[0][::2, ::2], np.full_like(pictures[0], 110)
     left, top = (WINDOWS[corner, :2] * 2 * (np.array(back.shape[1::-1]) - small.shape[1::-1])).astype(int)
     back[top : top + small.shape[0], left : left + small.shape[1]] = small
-    cosines = PixelView(back, model, windowed=True).windows[:SEARCHED] @ PixelView(pictures[0], model).embedding
-    assert cosines.argmax() == corner
+    cosines = PixelView(back, model, windowed=True).windows[1:SEARCHED] @ PixelView(pictures[0], model).embedding
+    assert cosines[corner - 1] > np.delete(cosines, corner - 1).max() + 0.4
 
 
 @pytest.mark.parametrize("turns", range(4))

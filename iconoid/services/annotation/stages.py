@@ -16,7 +16,6 @@ from iconoid.catalog.photos import photos_by_number, position_of
 from iconoid.errors import IconoidError, InvalidInput, NotFound
 from iconoid.services.annotation.results import kept
 from iconoid.services.installation import Installation
-from iconoid.services.landmarks import Catalogs
 from iconoid.services.lookahead import in_order
 from iconoid.services.queries import Query, answer, download
 from iconoid.services.recognizing import Recognition
@@ -115,4 +114,4 @@ def _digest(gist: object) -> str:
 @functools.lru_cache(maxsize=1)
 def _recognition(installation: Installation) -> Recognition:
     """A worker keeps the index from one task to the next."""
-    return Recognition(installation, Catalogs(installation))
+    return Recognition(installation)

@@ -38,7 +38,7 @@ def draw_sample(assignment: Assignment) -> Sample:
     for landmark in reversed(load_discovered(assignment)):  # the more popular of two has the last word
         sizes[landmark.members["node"]] = len(landmark.members)
     drawn = slice(None, None, 1 + len(views) // (MOST + 1))  # nodes are in the order of their hashes
-    return Sample(views[drawn], sample_weights(sizes[drawn]), load_embeddings(assignment)[drawn].astype(np.float16))
+    return Sample(views[drawn], sample_weights(sizes)[drawn], load_embeddings(assignment)[drawn].astype(np.float16))
 
 
 def read_sample(installation: Installation, collection: str, build: str) -> Sample:

@@ -67,7 +67,7 @@ def begin_pictures(assignment: Assignment) -> Result:
 
 def take_pictures(assignment: Assignment) -> Result:
     installation, collection, encyclopaedia = assignment.installation, assignment.collection, _encyclopaedia(assignment)
-    references = References(Recognition(installation, Catalogs(installation)), collection)
+    references = References(Recognition(installation), collection)
     counts = Counter[str]()
     with installation.database.read() as connection:
         known = {row.id: row.captions for row in connection.execute(references_of(collection))}
