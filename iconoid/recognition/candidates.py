@@ -78,7 +78,7 @@ class Candidate:
     @property
     def likeness(self) -> float:
         """The mean cosine of its likest references."""
-        cosines = [each.cosine for each in self.comparisons[:_VOTERS]]
+        cosines = sorted((each.cosine for each in self.comparisons), reverse=True)[:_VOTERS]  # overlays lower some
         absent = float(np.interp(min(cosines), [-1, _STRANGERS, _LOOKALIKES, 1], [-1, _STRANGERS, _STRANGERS, 1]))
         return (sum(cosines) + absent * (_VOTERS - len(cosines))) / _VOTERS
 
