@@ -1,6 +1,5 @@
 """What queries are compared with: the landmarks' photos, and where in each the landmark is."""
 
-import io
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from iconoid.retrieval.arrays import arrays_in
+from iconoid.retrieval.arrays import arrays_in, npz_of
 from iconoid.retrieval.shortlist import Shortlist
 from iconoid.vision.features import Floats
 
@@ -58,8 +57,7 @@ class Index:
     def to_bytes(self) -> bytes:
         parts = {each.name: getattr(self, each.name) for each in fields(self)}
         parts["shortlist"] = self.shortlist.to_array()
-        np.savez(file := io.BytesIO(), **parts)
-        return file.getvalue()
+        return npz_of(**parts)
 
     @classmethod
     def from_bytes(cls, data: bytes | memoryview) -> "Index":

@@ -12,6 +12,11 @@ from numpy.typing import NDArray
 _FILE_HEADER = struct.Struct("<26xHH")  # of a zip's member, ending in the lengths of the two fields that follow it
 
 
+def npz_of(**arrays: Any) -> bytes:
+    np.savez(file := io.BytesIO(), **arrays)
+    return file.getvalue()
+
+
 def arrays_in(npz: bytes | memoryview) -> dict[str, NDArray[Any]]:
     """What `np.savez` wrote, read-only and perhaps unaligned. `np.load` would copy it."""
     arrays = {}

@@ -1,6 +1,5 @@
 """What a build of the words engine searches: a vocabulary, and an inverted file of its views."""
 
-import io
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from iconoid.retrieval.arrays import arrays_in
+from iconoid.retrieval.arrays import arrays_in, npz_of
 from iconoid.retrieval.bags import Bag, Bags
 from iconoid.retrieval.filters import DescriptorFilter
 from iconoid.retrieval.inverted_file import InvertedFile
@@ -56,8 +55,7 @@ class WordIndex:
         arrays = {"views": self.views, "ranking": self.ranking} | self.vocabulary.to_arrays()
         for name, part in ("file", vars(self.file)), ("filter", self.query_filter and self.query_filter.to_arrays()):
             arrays |= {f"{name}.{key}": value for key, value in (part or {}).items()}
-        np.savez(file := io.BytesIO(), **arrays)  # type: ignore[arg-type]
-        return file.getvalue()
+        return npz_of(**arrays)
 
     @classmethod
     def from_bytes(cls, data: bytes | memoryview) -> "WordIndex":

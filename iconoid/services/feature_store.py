@@ -1,6 +1,5 @@
 """Reads stored features by view number."""
 
-import io
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -12,7 +11,7 @@ from iconoid.catalog.database import Record, batches
 from iconoid.catalog.features import views_by_number
 from iconoid.catalog.tables.features import views
 from iconoid.errors import NotFound
-from iconoid.retrieval.arrays import arrays_in
+from iconoid.retrieval.arrays import arrays_in, npz_of
 from iconoid.services.installation import Installation
 from iconoid.storage.blobs import missing
 from iconoid.vision.features import Floats
@@ -42,8 +41,7 @@ class FeatureStore:
         self._moved: dict[int, tuple[str, int, int]] = {}
 
     def to_bytes(self) -> bytes:
-        np.savez(file := io.BytesIO(), numbers=self._numbers, places=self._places, shards=self._shards)
-        return file.getvalue()
+        return npz_of(numbers=self._numbers, places=self._places, shards=self._shards)
 
     @classmethod
     def from_bytes(cls, installation: Installation, data: bytes | memoryview) -> "FeatureStore":

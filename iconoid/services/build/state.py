@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from iconoid.catalog.builds import get_build
 from iconoid.discovery.graph import Array, MatchGraph
+from iconoid.retrieval.arrays import npz_of
 from iconoid.services.build.options import BuildOptions
 from iconoid.services.stages import Assignment
 from iconoid.storage import layout
@@ -64,8 +65,7 @@ def discard(assignment: Assignment, name: str) -> None:
 
 
 def save_arrays(assignment: Assignment, name: str, arrays: Mapping[str, Any]) -> None:
-    np.savez(file := io.BytesIO(), **arrays)
-    save(assignment, name, file.getvalue())
+    save(assignment, name, npz_of(**arrays))
 
 
 def load_arrays(assignment: Assignment, name: str) -> dict[str, Any]:

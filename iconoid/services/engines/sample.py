@@ -1,13 +1,12 @@
 """The embeddings of some of a build's photos, clutter included, that its metric is fitted to."""
 
-import io
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from iconoid.recognition.metric import Metric, fit_metric, sample_weights
-from iconoid.retrieval.arrays import arrays_in
+from iconoid.retrieval.arrays import arrays_in, npz_of
 from iconoid.services.build.state import load_discovered, load_embeddings, load_nodes
 from iconoid.services.installation import Installation
 from iconoid.services.stages import Assignment
@@ -48,5 +47,6 @@ def read_sample(installation: Installation, collection: str, build: str) -> Samp
 def scrub_sample(installation: Installation, collection: str, build: str, left: NDArray[np.int64]) -> None:
     """`left` are the views that may stay."""
     sample = read_sample(installation, collection, build)
-    np.savez(file := io.BytesIO(), **sample.only(np.isin(sample.views, left))._asdict())
-    installation.storage.put(layout.build_file(collection, build, SAMPLE), file.getvalue())
+    installation.storage.put(
+        layout.build_file(collection, build, SAMPLE), npz_of(**sample.only(np.isin(sample.views, left))._asdict())
+    )
