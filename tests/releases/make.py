@@ -47,6 +47,7 @@ def make(folder):
             empty = [name for name, table in schema.tables.items() if not connection.execute(select(table)).first()]
         (folder / BACKUP).chmod(0o644)
         installation.database.purge()
+        installation.database.empty_log()
         shutil.copy(site.data / CATALOG, folder)
         shutil.copy(site.data / "collections" / ".site", folder / MARK)
     (folder / QUERY).write_bytes(portal[4])
