@@ -31,8 +31,12 @@ class Database:
         return self._transaction(self.dialect.writer)
 
     def purge(self) -> None:
-        """Remove the traces of deleted rows from the files. Call it outside any transaction."""
-        if not self.dialect.purge():
+        """Remove the traces of deleted rows, but for those that `empty_log` removes. Call both outside transactions."""
+        self.empty_log()  # a reader that is in its way would outlast the rewriting too, and the log would only grow
+        self.dialect.rewrite()
+
+    def empty_log(self) -> None:
+        if not self.dialect.empty_log():
             raise Outage("the database is busy")
 
     def unopenable(self, error: DBAPIError | Outage) -> Unavailable:

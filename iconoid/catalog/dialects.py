@@ -26,8 +26,11 @@ class Dialect(Protocol):
     def outage(self, error: DBAPIError) -> Outage | None:
         """Unless the statement itself is at fault."""
 
-    def purge(self) -> bool:
-        """Leave no trace of deleted rows, as far as a client can. False if a long reader is in the way."""
+    def rewrite(self) -> None:
+        """Leave no trace of deleted rows but in the log, as far as a client can."""
+
+    def empty_log(self) -> bool:
+        """False if a long reader, or another connection that is emptying it, is in the way."""
 
     def counters(self, connection: Connection) -> dict[str, int]:
         """By table, the last `number` given out, whose row may be gone."""
@@ -55,15 +58,12 @@ class Sqlite(Dialect):
         kinds = {sqlite3.SQLITE_BUSY: Outage, sqlite3.SQLITE_IOERR: Outage, sqlite3.SQLITE_FULL: DiskFull}
         return kinds[code](f"the database cannot be used: {error.orig}") if code in kinds else None
 
-    def purge(self) -> bool:
-        """The file is written anew: secure_delete misses the copies that rows leave when pages are rebalanced."""
-        if not self._empty_log():  # then the reader would outlast the rewriting too, and the log would only grow
-            return False
+    def rewrite(self) -> None:
+        """secure_delete misses the copies that rows leave when pages are rebalanced."""
         with closing(sqlite3.connect(self.place, timeout=_BUSY_SECONDS)) as connection:
             connection.execute("VACUUM")
-        return any(self._empty_log() for _ in range(5))
 
-    def _empty_log(self) -> bool:
+    def empty_log(self) -> bool:
         # Writers wait while this waits for readers, so it is not as patient as other connections.
         with closing(sqlite3.connect(self.place, timeout=1)) as connection:
             return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
@@ -123,8 +123,11 @@ class Postgres(Dialect):
         kind = DiskFull if state == "53100" else Outage
         return kind(f"the database cannot be used: {str(error.orig).splitlines()[0]}")
 
-    def purge(self) -> bool:
-        return True  # autovacuum's work
+    def rewrite(self) -> None:
+        """It is autovacuum's work."""
+
+    def empty_log(self) -> bool:
+        return True
 
     def counters(self, connection: Connection) -> dict[str, int]:
         query = text("SELECT sequencename, last_value FROM pg_sequences WHERE schemaname = current_schema()")

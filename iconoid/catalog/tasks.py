@@ -9,7 +9,8 @@ from iconoid.catalog.database import NOW, Record
 from iconoid.catalog.jobs import ACTIVE, LANE, Work, add_tasks, begin_stage, change_job, drop_tasks, end_job
 from iconoid.catalog.tables.jobs import jobs, tasks
 
-LEASE_SECONDS = 10
+LEASE_SECONDS = 8
+GRACE_SECONDS = 2  # for the holder of a lapsed lease, whom a long writer may have kept from renewing it
 RESEND_SECONDS = 10  # after which the broker is taken to have lost a task that nobody has claimed
 
 _FREE = ~tasks.c.done & (tasks.c.leased_until < NOW) & (tasks.c.due <= NOW)
@@ -62,10 +63,12 @@ def take_for_sending(connection: Connection, limit: int) -> Sequence[int]:
 
 def claim_task(connection: Connection, number: int) -> Record | None:
     """The task with its job's `kind`, `subject` and `parameters`, unless it is done, gone, held or not due."""
-    connection.execute(update(tasks).where(tasks.c.number == number).values(sent_until=0))
-    free = tasks.c.number == number, _FREE, tasks.c.job.in_(select(jobs.c.id).where(_RUNNABLE))
+    own = update(tasks).where(tasks.c.number == number)
+    connection.execute(own.values(sent_until=0))
+    connection.execute(own.where(_FREE, tasks.c.leased_until > 0).values(leased_until=0, due=NOW + GRACE_SECONDS))
+    free = own.where(_FREE, tasks.c.job.in_(select(jobs.c.id).where(_RUNNABLE)))
     lease = {"leased_until": NOW + LEASE_SECONDS, "attempts": tasks.c.attempts + 1}
-    if not connection.execute(update(tasks).where(*free).values(lease)).rowcount:
+    if not connection.execute(free.values(lease)).rowcount:
         return None
     query = select(tasks, jobs.c.kind, jobs.c.subject, jobs.c.parameters).join(jobs, tasks.c.job == jobs.c.id)
     task = connection.execute(query.where(tasks.c.number == number)).one()

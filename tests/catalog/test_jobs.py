@@ -47,10 +47,23 @@ def test_a_worker_that_lost_its_lease_can_neither_finish_nor_fail_the_job(connec
     slow = claim(connection)
     assert tasks.claim_task(connection, slow.number) is None
     connection.execute(update(table).values(leased_until=1))
+    assert claim(connection) is None
+    connection.execute(update(table).values(due=table.c.due - tasks.GRACE_SECONDS))
     successor = claim(connection)
     tasks.fail_job(connection, slow, "too late")
     assert not tasks.finish_task(connection, slow, [], None)
     assert tasks.finish_task(connection, successor, [], None)
+
+
+def test_a_worker_whom_a_long_writer_kept_from_renewing_its_lease_keeps_its_task(connection):
+    start(connection)
+    task = claim(connection)
+    connection.execute(update(table).values(leased_until=1))
+    assert claim(connection) is None
+    tasks.renew_lease(connection, task)
+    connection.execute(update(table).values(due=0))
+    assert claim(connection) is None
+    assert tasks.finish_task(connection, task, [], None)
 
 
 def test_a_task_that_is_handed_back_is_free_and_untried(connection):

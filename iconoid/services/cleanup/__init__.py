@@ -4,6 +4,7 @@ Each stage looks at what is there, not at what was deleted, so a clean-up also d
 build of the collection runs beside it.
 """
 
+from iconoid.catalog.jobs import Work
 from iconoid.catalog.leftovers import FIRST_STAGE, PRUNED
 from iconoid.services.cleanup.downsizing import downsize, plan_downsizing
 from iconoid.services.cleanup.files import empty_deleted_collection, plan_removal, remove_files
@@ -20,8 +21,15 @@ def _scrub(assignment: Assignment) -> Result:
 
 def _purge(assignment: Assignment) -> Result:
     empty_deleted_collection(assignment.installation, assignment.collection)
-    if assignment.subject != PRUNED:
-        assignment.installation.database.purge()
+    if assignment.subject == PRUNED:
+        return Result()
+    assignment.installation.database.purge()
+    return Result([Work("log", 1)])
+
+
+def _empty_log(assignment: Assignment) -> Result:
+    """A task of its own, since it often has to wait, and the purge must not then be done again."""
+    assignment.installation.database.empty_log()
     return Result()
 
 
@@ -31,5 +39,5 @@ STAGES = {
     "features": Stage(plan_shards, rewrite_shards),
     "downsizing": Stage(plan_downsizing, downsize),
     "files": Stage(plan_removal, remove_files),
-    "purge": Stage(_purge),
+    "purge": Stage(_purge, _empty_log),
 }
