@@ -45,7 +45,8 @@ class LandmarkFields(BaseModel):
     tags: list[Text] = Field(default=[], max_length=limits.TAGS)
     cover: str | None = Field(default=None, description="The id of one of its photos. Null for its first Iconoid.")
     external_id: Text | None = Field(default=None, description="Your own id for it, which answers carry.")
-    wikidata: str | None = Field(default=None, pattern="^Q[1-9][0-9]{0,11}$", description="Null: never link it.")
+    # Wikidata fails a whole request for an id past 32 bits.
+    wikidata: str | None = Field(default=None, pattern="^Q[1-9][0-9]{0,8}$", description="Null: never link it.")
     hidden: bool = Field(default=False, description="A hidden landmark is never an answer.")
     approved: bool = Field(default=False, description="Releases a landmark that is held.")
 

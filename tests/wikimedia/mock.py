@@ -18,6 +18,7 @@ from PIL import Image
 MAXLAG = 200, {"Retry-After": 0}, {"error": {"code": "maxlag", "info": "Waiting for a replica", "lag": 7}}
 RATE_LIMITED = 200, {}, {"error": {"code": "ratelimited", "info": "Slow down"}}
 TOO_MANY = 429, {"Retry-After": 0}, b"<html>Too many requests</html>"
+TOO_LONG = 414, {}, b"<html>URI Too Long</html>"
 DOWN = 503, {}, b"<html>Our servers are under maintenance</html>"
 
 
@@ -33,6 +34,7 @@ class Page:
     fields: dict = field(default_factory=dict)  # extmetadata
     picture: bytes | None = None  # by default, noise
     scales: bool = True
+    deleted: bool = False  # but still in the search's index
     item: str | None = None
     media: list = field(default_factory=list)
     site: str = "commons"
@@ -179,7 +181,7 @@ def geosearch(pages, asked):
     points = None if asked.get("ggsprimary") == "all" else 1
     hits = [(metres(point, centre), page.id, page) for page in pages for point in page.points[:points] if inside(point)]
     nearest = sorted(hits, key=lambda hit: hit[:2])[: limit(asked, "ggslimit")]
-    return list({id: page for _, id, page in nearest}.values())
+    return list({id: page for _, id, page in nearest if not page.deleted}.values())
 
 
 def metres(a, b):
@@ -211,7 +213,9 @@ class Handler(BaseHTTPRequestHandler):
             server.requests.append(request)
             server.agents.add(self.headers["User-Agent"])
         try:
-            status, headers, body = server.trouble(request) or server.answer(request)
+            status, headers, body = (
+                TOO_LONG if len(self.path) > 8000 else server.trouble(request) or server.answer(request)
+            )
         finally:
             with server.lock:
                 server.running[is_media] -= 1

@@ -80,6 +80,12 @@ def test_an_area_is_listed_past_the_cap_and_the_limit_is_spread(wikimedia, insta
     assert set(Counter(photo.owner for photo in photos(installation)).values()) == {4}
 
 
+def test_a_full_square_is_split_though_the_search_found_a_deleted_file(wikimedia, installation):
+    fill(wikimedia, 500)[0].deleted = True
+    wikimedia.add("File:Sight.jpg", moved(CENTRE, 8, 8))
+    assert imported(installation, near=CENTRE._asdict(), radius=0.02, limit=100).report["found"] == 500
+
+
 def test_categories_are_walked_once_each_to_the_depth(wikimedia, installation):
     for name, parents in {"Town": ["Gates"], "Gates": ["Town"], "Arches": ["Gates", "Town"], "Far": ["Arches"]}.items():
         wikimedia.add(f"Category:{name}", categories=parents)

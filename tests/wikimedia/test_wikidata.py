@@ -19,7 +19,7 @@ def test_the_town_gets_names_in_every_language_positions_and_names_of_details(wi
     wikimedia.add("File:Whole.jpg", picture=query_of(town, name).jpeg)
     wikimedia.add("File:Damaged.jpg", picture=b"<html>")
     captions = {"Close_up": f"The old ornament of the {name}, seen in 2010", "Whole": f"{name} from the south"}
-    captions |= {"Damaged": "A gargoyle", "Not_on_Commons": "A mural"}
+    captions |= {"Damaged": "A gargoyle"} | {f"{n}_{'Я' * 115}": "A mural that Commons lacks" for n in range(20)}
     en.media = [{"title": f"File:{file}.jpg", "type": "image", "caption": {"text": t}} for file, t in captions.items()]
     de.media = [{"title": "Datei:Close_up.jpg", "type": "image", "caption": {"text": "Der Zierrat, 2010"}}]
 

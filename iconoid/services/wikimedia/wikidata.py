@@ -20,7 +20,7 @@ from iconoid.services.stages import Assignment, Result, Stage
 from iconoid.services.wikimedia.commons import client_of
 from iconoid.sources.entry import Entry
 from iconoid.sources.wikimedia.articles import Encyclopaedia, Item
-from iconoid.sources.wikimedia.pages import BATCH, describe_files, entry_of, is_photo
+from iconoid.sources.wikimedia.pages import TITLES, describe_files, entry_of, is_photo
 
 _LINKS = 20  # landmarks a task, at about four requests each
 _ILLUSTRATED = 4  # and at dozens each
@@ -97,7 +97,7 @@ def _named_pictures(encyclopaedia: Encyclopaedia, item: Item, commons: str) -> l
         if named := {language: name for language, text in captions.items() if (name := detail_name(text, item.names))}:
             names[title] = named
     pages = [
-        page for titles in batches(list(names), BATCH) for page in describe_files(client, commons, "titles", titles)
+        page for titles in batches(list(names), TITLES) for page in describe_files(client, commons, "titles", titles)
     ]
     found = ((entry_of(client, page), names.get(page["title"])) for page in pages if is_photo(page))
     return [(entry, named) for entry, named in found if isinstance(entry, Entry) and named]

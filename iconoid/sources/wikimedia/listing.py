@@ -9,6 +9,7 @@ from iconoid.sources.wikimedia.client import Client, Page, Parameters
 from iconoid.sources.wikimedia.pages import COORDINATES, file_info, is_photo, position_of
 
 HITS = 500  # a geosearch gives no more, and cannot be continued
+_FULL = 480  # the search's index still has files that were just deleted, and the reply drops those after the cap
 WIDEST = 16_000  # metres a side; a box may have 400 km², and is wider than reckoned on the equator's side
 SPOT = 100  # metres a side: about one landmark
 
@@ -56,9 +57,9 @@ def list_square(client: Client, site: str, centre: Position, radius: float, squa
     for page in filter(is_photo, pages):
         if (position := position_of(page)) and metres_between(position, centre) <= radius:
             offers.append(_offer(page, _spot(position, centre)))
-    # The cap counts points, and a page may have two: the camera's and the object's.
+    # A page may have two points, the camera's and the object's. Wikimedia's cap counts pages, and others' points.
     hits = sum(max(1, len(page.get("coordinates", ()))) for page in pages)
-    return offers, hits >= HITS
+    return offers, hits >= _FULL
 
 
 def list_files(

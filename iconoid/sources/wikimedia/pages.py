@@ -16,6 +16,7 @@ from iconoid.sources.text import clean_text
 from iconoid.sources.wikimedia.client import Client, Page
 
 BATCH = 50  # pages that one request may name
+TITLES = 10  # or so many by title: one takes up to 735 bytes of a URL, and Wikimedia's servers take about 8,000
 WIDTH = 1280  # one of the few that Wikimedia serves
 SMALLEST_PICTURE = 300  # pixels on the shorter side
 COORDINATES = {"prop": "coordinates", "coprimary": "all", "colimit": "max"}
@@ -39,7 +40,7 @@ def photo_id(page: int) -> str:
 
 
 def describe_files(client: Client, site: str, by: str, names: Sequence[int | str]) -> list[Page]:
-    """`by` is pageids or titles, of which there are BATCH at most."""
+    """`by` is pageids or titles, of which there are BATCH or TITLES at most."""
     return client.batch(site, {**_IN_FULL, by: "|".join(map(str, names))}).pages if names else []
 
 
