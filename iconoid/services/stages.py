@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection
 
 from iconoid.catalog.jobs import Work
+from iconoid.errors import NotFound
 from iconoid.services.installation import Installation
+from iconoid.storage import layout
 
 
 class Assignment(NamedTuple):
@@ -17,6 +19,13 @@ class Assignment(NamedTuple):
     subject: str  # of the job, such as a build's id
     parameters: dict[str, Any]  # of the job
     work: Any  # a Work's payload, or None when the stage begins
+
+    def upload(self, name: str) -> bytes:
+        """One of the files that are held until the job ends."""
+        try:
+            return self.installation.storage.get(layout.job_file(self.collection, self.job, name))
+        except FileNotFoundError:
+            raise NotFound("the upload is missing from storage: send it again") from None
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from iconoid.errors import Conflict
+from iconoid.errors import Conflict, DiskFull
 from iconoid.services.annotation import stages
 from iconoid.services.annotation.results import Results
 from iconoid.services.annotation.starting import Annotator
@@ -37,3 +37,14 @@ def test_uploads_are_held_only_until_the_job_ends(town_copy, town, monkeypatch, 
     run_jobs(installation)
     job = Records(installation, "default").job(job.id)
     assert (job.status, held(), len(results()), job.report["recognized"]) == (ending, 0, answered, answered)
+
+
+def test_uploads_are_not_held_for_a_job_that_did_not_start(site):
+    def files():
+        yield "a.jpg", io.BytesIO(b"picture")
+        raise DiskFull("no room for the second")
+
+    installation = site.open()
+    with pytest.raises(DiskFull):
+        Annotator(installation, "default", AnswerOptions()).uploads(files())
+    assert not list(installation.storage.keys("default/jobs"))

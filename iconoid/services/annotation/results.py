@@ -3,14 +3,11 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection
-
-from iconoid.catalog.annotations import delete_annotation, page_of_outcomes
+from iconoid.catalog.annotations import page_of_outcomes
 from iconoid.catalog.database import Page, Record, pages
-from iconoid.catalog.jobs import ACTIVE, get_job
+from iconoid.catalog.jobs import delete_job, ended_job
 from iconoid.catalog.landmarks import Landmark
 from iconoid.catalog.languages import Name, name_in, wanted_languages
-from iconoid.errors import Conflict, NotFound
 from iconoid.services.details.trees import NamedDetail, Trees
 from iconoid.services.installation import Installation
 from iconoid.services.recognizing import Answers
@@ -46,9 +43,11 @@ class Results:
     def __init__(self, trees: Trees, collection: str, job: str, changed_since: str | None) -> None:
         self._trees, self._database, self._jobs = trees, trees.installation.database, (job, changed_since)
         with self._database.read() as connection:
-            self._languages = wanted_languages(_ended_job(connection, collection, job).parameters["language"])
+            self._languages = wanted_languages(
+                ended_job(connection, collection, job, "annotation").parameters["language"]
+            )
             if changed_since is not None:
-                _ended_job(connection, collection, changed_since)
+                ended_job(connection, collection, changed_since, "annotation")
         self._catalog = trees.catalogs.current(collection)
 
     def page(self, after: int | None, limit: int) -> Page:
@@ -74,13 +73,4 @@ class Results:
 
 def delete_results(installation: Installation, collection: str, job: str) -> None:
     with installation.database.write() as connection:
-        _ended_job(connection, collection, job)
-        delete_annotation(connection, job)
-
-
-def _ended_job(connection: Connection, collection: str, id: str) -> Record:
-    if (job := get_job(connection, collection, id)).kind != "annotation":
-        raise NotFound(f"the job {id!r} is a {job.kind} job, and not an annotation")
-    if job.status in ACTIVE:
-        raise Conflict(f"the job {id!r} is still {job.status}: wait for it to end, or cancel it")
-    return job
+        delete_job(connection, ended_job(connection, collection, job, "annotation").id)

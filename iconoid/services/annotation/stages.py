@@ -21,7 +21,6 @@ from iconoid.services.queries import Query, answer, download
 from iconoid.services.recognizing import Recognition
 from iconoid.services.records import Records
 from iconoid.services.stages import Assignment, Result, Stage
-from iconoid.storage import layout
 
 Subject = Literal["photos", "urls", "uploads"]
 
@@ -74,10 +73,7 @@ def _read(assignment: Assignment, row: Record, photo: Record | None) -> bytes:
     if assignment.subject == "urls":
         return download(installation.settings, row.source)
     if assignment.subject == "uploads":
-        try:
-            return installation.storage.get(layout.job_file(collection, assignment.job, row.key))
-        except FileNotFoundError:
-            raise NotFound("the upload is missing from storage: send it again") from None
+        return assignment.upload(row.key)
     if not photo:
         raise NotFound("the collection has no such photo")
     return Records(installation, collection).original(photo)

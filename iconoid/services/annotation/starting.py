@@ -12,6 +12,7 @@ from iconoid.catalog.database import Record, new_id
 from iconoid.catalog.jobs import get_job, insert_job
 from iconoid.services.annotation.stages import STAGES, Subject
 from iconoid.services.installation import Installation
+from iconoid.services.jobs import drop_files_if_ended
 from iconoid.services.queries import AnswerOptions
 from iconoid.sources.text import printable
 from iconoid.storage import layout
@@ -43,11 +44,15 @@ class Annotator:
     def uploads(self, files: Iterable[tuple[str, BinaryIO]]) -> Record:
         """Each has a name. They are held as the job's files, which go when it ends."""
         sources = []
-        for name, file in files:
-            key = hashlib.sha256(data := file.read(limits.FILE_BYTES + 1)).hexdigest()  # enough to be refused for
-            self._installation.storage.put(layout.job_file(self._collection, self._job, key), data)
-            sources.append((printable(name), key))
-        return self._start_with("uploads", sources)
+        try:
+            for name, file in files:
+                key = hashlib.sha256(data := file.read(limits.FILE_BYTES + 1)).hexdigest()  # enough to refuse it
+                self._installation.storage.put(layout.job_file(self._collection, self._job, key), data)
+                sources.append((printable(name), key))
+            return self._start_with("uploads", sources)
+        except BaseException:
+            drop_files_if_ended(self._installation, self._collection, self._job)
+            raise
 
     def _start_with(self, subject: Subject, sources: Sequence[tuple[str, str]]) -> Record:
         return self._start(subject, lambda connection: add_sources(connection, self._collection, self._job, sources))

@@ -19,7 +19,6 @@ from iconoid.services.installation import Installation
 from iconoid.services.photo_files import THUMBNAIL_AREA, digest_of, thumbnail_of
 from iconoid.services.records import Records
 from iconoid.services.stages import Assignment, Result, Stage
-from iconoid.storage import layout
 from iconoid.vision.picture import decode
 from iconoid.vision.tiles import WORKING_AREA
 
@@ -36,7 +35,7 @@ def _read_uploads(assignment: Assignment) -> Result:
     pictures, refused = {}, []
     for row in _rows(assignment, assignment.work):
         try:
-            pictures[row.number] = digest_of(decode(_file(assignment, row, None), THUMBNAIL_AREA))
+            pictures[row.number] = digest_of(decode(assignment.upload(row.upload), THUMBNAIL_AREA))
         except (InvalidInput, NotFound) as error:
             refused.append((row, error))
 
@@ -65,10 +64,11 @@ def _ask(assignment: Assignment) -> Result:
     rows, examiner = _rows(assignment, numbers), _examiner(installation, assignment.collection, assignment.job, build)
     with installation.database.read() as connection:
         photos = photos_by_number(connection, [row.photo for row in rows if row.photo])
-    outcomes, refused = {}, []
+    records, outcomes, refused = Records(installation, assignment.collection), {}, []
     for row in (row for row in rows if row.photo in (None, *photos)):  # one may have been deleted an instant ago
         try:
-            pixels = decode(_file(assignment, row, photo := photos.get(row.photo)), WORKING_AREA).pixels
+            data = records.original(photo) if (photo := photos.get(row.photo)) else assignment.upload(row.upload)
+            pixels = decode(data, WORKING_AREA).pixels
         except (InvalidInput, NotFound) as error:
             refused.append((row, error))
             continue
@@ -92,7 +92,7 @@ def _sum_up(assignment: Assignment) -> Result:
         clusters[build] = {row.number: {"cluster": held[row.photo]} for row in rows if row.photo in held}
         facts.append(_facts(installation, collection, build) | examiner.size())
     thumbnails = {
-        row.number: thumbnail_of(decode(_file(assignment, row, None), THUMBNAIL_AREA))
+        row.number: thumbnail_of(decode(assignment.upload(row.upload), THUMBNAIL_AREA))
         for group in shown_mistakes(rows, builds).values()
         for row in group.rows
         if not row.photo
@@ -120,16 +120,6 @@ STAGES = {
 def _rows(assignment: Assignment, numbers: list[int] | None = None) -> list[Record]:
     with assignment.installation.database.read() as connection:
         return list(connection.execute(trials_of(assignment.job, numbers)))
-
-
-def _file(assignment: Assignment, row: Record, photo: Record | None) -> bytes:
-    installation, collection = assignment.installation, assignment.collection
-    if photo:
-        return Records(installation, collection).original(photo)
-    try:
-        return installation.storage.get(layout.job_file(collection, assignment.job, row.upload))
-    except FileNotFoundError:
-        raise NotFound("the file is missing from storage") from None
 
 
 def _refuse(connection: Connection, job: str, refused: Sequence[tuple[Record, Exception]]) -> None:
