@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import combinations
 
 import numpy as np
 
@@ -67,8 +66,9 @@ def _are_namesakes(usage: Usage, seen: list[_Appearance], options: NameOptions) 
     if not best or sum(len(candidate.photos) for candidate in best) < len(usage.carriers[best[0].key]) / 2:
         return False
     centres = [median_position(positions) for one in best if (positions := _positions(usage, one.photos))]
-    apart = all(metres_between(a, b) > options.namesake_distance for a, b in combinations(centres, 2))
-    return len(centres) >= 2 and apart
+    points = np.array(centres)
+    nearest = (metres_between(points[:place], points[place]).min() for place in range(1, len(points)))
+    return len(points) >= 2 and all(metres > options.namesake_distance for metres in nearest)
 
 
 def _positions(usage: Usage, numbers: list[int]) -> list[Position]:

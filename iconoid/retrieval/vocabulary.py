@@ -36,6 +36,7 @@ class Vocabulary:
     @classmethod
     def learn(cls, sample: Floats, size: int, options: VocabularyOptions) -> "Vocabulary":
         """Of about `size` words, by k-means within each cell, which gets its share of them."""
+        size = min(size, len(sample))  # k-means needs a point for each centre, and plain photos give few
         index = _empty_index(sample, size, options)
         for rows in filter(len, grouped(index.quantizer.assign(sample, 1).ravel(), index.nlist)):
             index.add(_centres(sample[rows], max(1, round(size * len(rows) / len(sample))), options))

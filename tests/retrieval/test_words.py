@@ -99,3 +99,8 @@ def test_blank_pictures_make_an_index_that_finds_nothing(town, ranking):
     index = WordIndex.from_bytes(WordIndex.of(np.arange(1), vocabulary, bags, lambda _: blank[3], ranking).to_bytes())
     for keypoints in blank, PlainView(pixels_of(query_of(town, "Turquoise Hall"))).keypoints():
         assert not len(index.search(index.query(keypoints), 5)[1])
+
+
+def test_a_vocabulary_has_no_more_words_than_its_sample_has_descriptors():
+    sample = unit(np.random.default_rng(0).normal(size=(50, 64)))
+    assert Vocabulary.learn(sample, 500, VocabularyOptions()).size == 50

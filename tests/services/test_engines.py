@@ -16,10 +16,15 @@ from iconoid.services.chores import builds as build_chores
 from iconoid.services.details.references import Caption, References
 from iconoid.services.engines import ENGINES
 from iconoid.services.engines.words import WORDS
+from iconoid.services.evaluation.results import read_results
+from iconoid.services.evaluation.starting import start_evaluation
+from iconoid.services.photos import Choice, change_photos
+from iconoid.services.similar import similar_to_photo, similar_to_picture
 from iconoid.storage import layout
 from tests.api.test_overlays import with_logo
 from tests.installations import query_of, step, views_of
 from tests.services.test_deletion import Album, entry
+from tests.services.test_evaluation import labels_in
 
 HALL = "Turquoise Hall"
 
@@ -100,6 +105,28 @@ def test_a_build_answers_with_its_own_engine_for_as_long_as_it_is_kept(album, to
     history.prune(installation, DEFAULT, keep=1)
     album.run()
     assert (engines_with_features(album), album.ask(query)) == ({"words"}, [HALL])
+
+
+def test_the_words_engine_finds_similar_photos_and_is_evaluated_beside_the_default(album, town, tmp_path):
+    installation, query, other = album.installation, query_of(town, HALL).jpeg, town.strangers[0].jpeg
+    album.take(entry(other, id="other"))
+    builds = [build(album), build(album, engine="words")]
+
+    found = similar_to_picture(installation, DEFAULT, query, 10)
+    assert {each.photo.id for each in found if each.evidence == "exact"} == set("01234")
+    assert similar_to_picture(installation, DEFAULT, other, 1)[0].photo.id == "other"
+    change_photos(installation, DEFAULT, Choice(["1"]), {"private": True})
+    assert {each.photo.id for each in similar_to_photo(installation, DEFAULT, "0", 3)} == set("234")
+
+    labelled = {"new.jpg": (query, HALL), "stranger.jpg": (town.strangers[-1].jpeg, "")}
+    labelled |= dict.fromkeys("0234", (None, HALL)) | {"other": (None, "")}
+    job = start_evaluation(installation, DEFAULT, labels_in(tmp_path, labelled), builds).id
+    album.run()
+    default, words = read_results(installation, DEFAULT, job).builds
+    assert (default.title, words.title, words.purity, words.recall) == ("defaults", "published engine=words", 1, 1)
+    for figures, known in (words.new_photos, 1), (words.own_photos, 4):
+        assert (figures.known, figures.good_1, figures.mean_average_precision) == (known, 1, 1)
+        assert (figures.strangers, figures.false_names) == (1, 0)
 
 
 @pytest.mark.parametrize("options", [{}, {"ranking": "ransac", "descriptor_filter": "mssc", "filter_side": "both"}])
