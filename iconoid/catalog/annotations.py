@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Select, delete, exists, func, insert, literal, select, update
+from sqlalchemy import Connection, Select, exists, func, insert, literal, select, update
 
 from iconoid.catalog.database import Page, Record, batches, page_of
 from iconoid.catalog.photos import photos_of
 from iconoid.catalog.tables.annotations import annotations
-from iconoid.catalog.tables.jobs import jobs
 
 _LOOKED_AT = 10_000  # pictures, for one page
 
@@ -76,7 +75,3 @@ def page_of_outcomes(
         return page_of(connection, query, after, limit)
     rows, cursor = page_of(connection, query.where(number < beyond), after, limit)
     return Page(rows, cursor or beyond - 1)
-
-
-def delete_annotation(connection: Connection, job: str) -> None:
-    connection.execute(delete(jobs).where(jobs.c.id == job))
