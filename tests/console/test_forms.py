@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from iconoid.geo import Position
 from tests.installations import ADMIN_KEY, Site
-from tests.wikimedia.mock import Wikimedia
+from tests.wikimedia.mock import Wikimedia, noise
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +45,17 @@ def test_a_place_on_commons_is_imported_with_its_refusals(server, visiting):
         page.get_by_role("dialog").last.get_by_role("button", name="Delete").click()
         expect(page.locator(".tile")).to_have_count(1)
     assert len(server.items("/v1/photos")) == 1
+
+
+def test_photos_beside_a_record_that_may_mark_them_private_are_not_added(server, visiting):
+    files = {"a.jpg": noise(99), "a.jpg.json": b'{"archived": true}'}
+    with visiting(f"{str(server.base_url).rstrip('/')}/#/photos") as page:
+        sign_in(page)
+        before = server.items("/v1/photos")
+        chosen = [{"name": name, "mimeType": "application/octet-stream", "buffer": files[name]} for name in files]
+        page.locator("input[type=file]").set_input_files(chosen)
+        expect(page.locator(".toast")).to_contain_text("a.jpg.json may mark photos as private")
+    assert server.items("/v1/photos") == before
 
 
 def test_keys_and_collections_are_made_changed_and_removed(server, visiting):

@@ -1,28 +1,23 @@
 // Finds the object that most of some photos share.
 
-import { Problem, api } from "../base/api.js";
-import { el, fill } from "../base/dom.js";
+import { api } from "../base/api.js";
+import { el } from "../base/dom.js";
 import { capital } from "../base/words.js";
 import { select } from "../parts/controls.js";
 import { dropZone, filePicker, takingDrops } from "../parts/dropping.js";
-import { emptyState, heading } from "../parts/layout.js";
+import { heading, showingLatest } from "../parts/layout.js";
 import { boxMark, framed, localPicture } from "../parts/pictures.js";
 
 const METHODS = { matches: "By matches (best)", regions: "By growing regions" };
 
 export function comparePage() {
   const result = el("div.stack");
-  let files, latest;
-  async function take(chosen) {
-    const asked = (latest = Symbol());
+  const show = showingLatest(result, "Comparing", "The photos could not be compared");
+  let files;
+  function take(chosen) {
     files = chosen;
     zone.classList.add("small");
-    fill(result, el("progress", { "aria-label": "Comparing" }));
-    const nodes = await compare(files, method.value).catch((error) => {
-      if (!(error instanceof Problem)) throw error;
-      return el("div", { role: "alert" }, emptyState("warning", "The photos could not be compared", error.message));
-    });
-    if (latest === asked) fill(result, nodes);
+    return show(compare(files, method.value));
   }
   const method = select(METHODS, "matches", { "aria-label": "Method", onchange: () => files && take(files) });
   const zone = dropZone(

@@ -1,26 +1,18 @@
 // The photos that are most like one of the collection's, or like a dropped picture.
 
-import { Problem, api, photoPath } from "../base/api.js";
+import { api, photoPath } from "../base/api.js";
 import { el, fill } from "../base/dom.js";
 import { counted } from "../base/words.js";
 import { photoTile, similarLink, titleOf } from "../parts/cards.js";
 import { dropZone, filePicker } from "../parts/dropping.js";
-import { backLink, badge, emptyState, heading } from "../parts/layout.js";
+import { backLink, badge, heading, showingLatest } from "../parts/layout.js";
 
 const LIMIT = { limit: 60 };
 
 export async function similarPage({ params: { photo }, signal }) {
   const result = el("div.stack");
-  let latest;
-  async function take([file]) {
-    latest = file;
-    fill(result, el("progress", { "aria-label": "Searching" }));
-    const nodes = await api.post("/v1/photos/similar", file, LIMIT).then(groups, (error) => {
-      if (!(error instanceof Problem)) throw error;
-      return el("div", { role: "alert" }, emptyState("warning", "That picture could not be searched for", error.message));
-    });
-    if (latest === file) fill(result, nodes);
-  }
+  const show = showingLatest(result, "Searching", "That picture could not be searched for");
+  const take = ([file]) => show(api.post("/v1/photos/similar", file, LIMIT).then(groups));
   if (photo) {
     const [own, found] = await Promise.all([
       api.get(photoPath(photo), {}, signal),

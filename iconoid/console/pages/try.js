@@ -1,13 +1,13 @@
 // Recognises one photo, and shows why.
 
-import { Problem, api } from "../base/api.js";
+import { api } from "../base/api.js";
 import { el, fill } from "../base/dom.js";
 import { collection } from "../base/router.js";
 import { counted, dotted, nameOf, number, percent, place } from "../base/words.js";
 import { landmarkLink } from "../parts/cards.js";
 import { copyable } from "../parts/controls.js";
 import { dropZone, filePicker, takingDrops } from "../parts/dropping.js";
-import { badge, emptyState, heading, panel } from "../parts/layout.js";
+import { badge, emptyState, heading, panel, showingLatest } from "../parts/layout.js";
 import { boxMark, creditLine, framed, localPicture } from "../parts/pictures.js";
 
 const EVIDENCE = {
@@ -18,16 +18,10 @@ const EVIDENCE = {
 
 export function tryPage({ signal }) {
   const result = el("div.stack");
-  let latest;
-  async function take([file]) {
-    latest = file;
+  const show = showingLatest(result, "Recognising", "That photo could not be recognised");
+  function take([file]) {
     zone.classList.add("small");
-    fill(result, el("progress", { "aria-label": "Recognising" }));
-    const nodes = await recognize(file).catch((error) => {
-      if (!(error instanceof Problem)) throw error;
-      return el("div", { role: "alert" }, emptyState("warning", "That photo could not be recognised", error.message));
-    });
-    if (latest === file) fill(result, nodes);
+    return show(recognize(file));
   }
   const zone = dropZone(
     take,

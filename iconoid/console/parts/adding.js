@@ -1,6 +1,6 @@
 // Adds photos: from this device, or from Wikimedia Commons.
 
-import { api } from "../base/api.js";
+import { Problem, api } from "../base/api.js";
 import { el, fill } from "../base/dom.js";
 import { readPosition } from "../base/positions.js";
 import { collection } from "../base/router.js";
@@ -12,11 +12,18 @@ import { jobCard, refusalList } from "./jobs.js";
 import { toast } from "./toasts.js";
 
 const AT_ONCE = 3;
+const RECORDS = /\.(jsonl?|ndjson|csv|tsv)$/i; // manifests, and the sidecars of exports
 
 /** `changed` is called whenever some have arrived. */
 export function addingPhotos(changed, signal) {
   const reports = el("div.stack");
   async function take(files) {
+    const record = files.find(({ name }) => RECORDS.test(name));
+    if (record)
+      throw new Problem(
+        `nothing was added: ${record.name} may mark photos as private, and is not read here. ` +
+          "Import the folder or the manifest with “iconoid import”, or choose the photos alone",
+      );
     const report = el("div.panel.stack");
     reports.prepend(report);
     const summary = await upload(files, report);
@@ -30,7 +37,7 @@ export function addingPhotos(changed, signal) {
   const zone = dropZone(
     take,
     "Drop photos, a folder or a zip here",
-    "Tags are read from the photos. In a zip, sidecars and Flickr or Google Photos exports are read too.",
+    "Tags are read from the photos. In a zip, sidecars and the names of folders are read too.",
     filePicker("Choose files", take, { multiple: true }, { kind: "primary" }),
     button("From Wikimedia Commons", fromCommons, { symbol: "place" }),
   );

@@ -1,7 +1,7 @@
 // What pages are put together from.
 
 import { Problem, api } from "../base/api.js";
-import { el, whenNear } from "../base/dom.js";
+import { el, fill, whenNear } from "../base/dom.js";
 import { href, refresh } from "../base/router.js";
 import { button } from "./controls.js";
 import { icon } from "./icons.js";
@@ -35,6 +35,20 @@ export function failedState(error) {
   if (!(error instanceof Problem)) reportError(error);
   const title = error.status === 404 ? "Not found" : "This page could not be loaded";
   return emptyState("warning", el("h1", title), error.message, button("Try again", refresh));
+}
+
+/** Gives a function that shows in `into` the nodes that some work resolves to, unless later work has begun. */
+export function showingLatest(into, doing, failure) {
+  let latest;
+  return async (work) => {
+    latest = work;
+    fill(into, el("progress", { "aria-label": doing }));
+    const nodes = await work.catch((error) => {
+      if (!(error instanceof Problem)) throw error;
+      return el("div", { role: "alert" }, emptyState("warning", failure, error.message));
+    });
+    if (latest === work) fill(into, nodes);
+  };
 }
 
 /** Resolves with the first page of a list in `into`. Later ones are added as the user nears the end. */
