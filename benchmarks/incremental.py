@@ -5,33 +5,13 @@ python -m benchmarks.incremental PHOTOS
 
 import sys
 import tempfile
-import time
-from collections import Counter
 from pathlib import Path
 
 from benchmarks.manifests import collection_of, members, write_photos
 from benchmarks.sites import Site
-from iconoid.catalog.collections import DEFAULT
-from iconoid.catalog.tasks import free_tasks
-from iconoid.services.build.options import BuildOptions
-from iconoid.services.build.pipeline import start_build
-from iconoid.services.installation import Installation
-from iconoid.services.records import Records
-from iconoid.services.tasks import run_task
+from benchmarks.stages import build_here
 
 ADDITIONS = 5
-
-
-def stage_seconds(installation: Installation) -> Counter[str]:
-    """Builds in this process, which like a Celery worker has its libraries and model loaded after the first time."""
-    job, seconds = start_build(installation, DEFAULT, BuildOptions()), Counter()
-    while not (job := Records(installation, DEFAULT).job(job.id)).finished:
-        start = time.process_time()
-        with installation.database.read() as connection:
-            (task,) = free_tasks(connection, 1)
-        run_task(installation, task)
-        seconds[job.stage] += time.process_time() - start
-    return seconds
 
 
 def landmarks_of(site: Site) -> dict[str, frozenset[str]]:
@@ -50,14 +30,14 @@ def main(folder: Path) -> None:
             "import", write_photos(scratch / "most", (each for n, each in enumerate(photos) if n % 100 >= ADDITIONS))
         )
         installation = grown.open()
-        stages = stage_seconds(installation)
+        stages = build_here(installation)  # which leaves this process as warm as a Celery worker
         print("a first build, seconds:", ", ".join(f"{stage} {cost:.2f}" for stage, cost in stages.items()))
         print("| added | `iconoid build` | on a running worker | ids lost |\n|---|---|---|---|")
         for step in range(ADDITIONS):
             before = landmarks_of(grown)
             grown.run("import", write_photos(scratch / f"more-{step}", photos[step::100]))
             command = grown.copy(scratch / f"copy-{step}").run("build").processor
-            costs = stage_seconds(installation)
+            costs = build_here(installation)
             lost = len(before.keys() - landmarks_of(grown).keys())
             shares = f"{command / first:.1%} | {costs.total() / stages.total():.1%}"
             print(f"| {len(photos[step::100])} | {shares} | {lost} of {len(before)} |", flush=True)

@@ -1,17 +1,21 @@
 """Names the places in a folder of Div400 metadata (Ionescu et al. 2014), and prints `place,name` as CSV.
 
 photos.csv has place, shows_place, owner, title, tags, latitude, longitude and maybe description;
-places.csv, read only by --positions, has place, latitude and longitude. `place` only groups rows.
+places.csv, read only by --score and --positions, has place, latitude, longitude and wikipedia.
+`place` only groups rows.
 """
 
 import argparse
 import csv
+import re
 import statistics
 import string
 import sys
 import time
 from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
 from pathlib import Path
+from urllib.parse import unquote
 
 from naming_baselines import frequent_itemset, plain_score
 
@@ -20,6 +24,7 @@ from iconoid.naming.location import locate
 from iconoid.naming.names import name_landmarks
 from iconoid.naming.options import NameOptions
 from iconoid.naming.photos import TaggedPhoto
+from iconoid.naming.vocabulary import spelling_key
 
 Places = dict[str, list[int]]
 Method = Callable[[Sequence[TaggedPhoto], Sequence[Sequence[int]]], list[str | None]]
@@ -56,6 +61,23 @@ def read_collection(folder: Path) -> tuple[list[TaggedPhoto], Places]:
     return photos, places
 
 
+def verdict(name: str, place: dict[str, str]) -> tuple[bool, bool]:
+    """Whether it agrees with one of the place's titles, and whether it is also presentable."""
+    words, article = place["place"].split(), unquote(place["wikipedia"].rpartition("/")[2]).replace("_", " ")
+    titles = [" ".join(words[: max(2, len(words) - cut)]) for cut in range(len(words) // 2 + 1)]  # less the town
+    titles.append(re.sub(" ?[,(].*", "", article))
+    agreeing = [each for each in titles if SequenceMatcher(None, spelling_key(name), spelling_key(each)).ratio() >= 0.8]
+    return bool(agreeing), not name.islower() and any(" " in name or " " not in each for each in agreeing)
+
+
+def report_score(folder: Path, names: dict[str, str | None]) -> None:
+    rows = sorted(read_rows(folder / "places.csv"), key=lambda row: row["place"])
+    verdicts = [verdict(names.get(row["place"]) or "", row) for row in rows]
+    for title, some in ("all", verdicts), ("only scored", verdicts[1::2]):
+        agree, presentable = map(statistics.fmean, zip(*some, strict=True))
+        print(f"{title}, {len(some)} places: {agree:.1%} agree, {presentable:.1%} presentable")
+
+
 def report_positions(folder: Path, photos: list[TaggedPhoto], places: Places) -> None:
     errors = []
     for row in read_rows(folder / "places.csv"):
@@ -88,6 +110,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--method", choices=METHODS, default="iconoid")
     instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--score", action="store_true", help="print how many names agree with the places' titles")
     instead.add_argument("--positions", action="store_true", help="print the median error of the positions")
     instead.add_argument("--simulate", type=int, metavar="PHOTOS", help="time naming this many simulated photos")
     arguments = parser.parse_args()
@@ -104,8 +127,11 @@ def main() -> None:
             f"{time.perf_counter() - wall:.1f} s ({time.process_time() - processor:.1f} s of processor time)"
         )
     else:
-        names = method(photos, list(places.values()))
-        csv.writer(sys.stdout, lineterminator="\n").writerows([("place", "name"), *zip(places, names, strict=True)])
+        names = dict(zip(places, method(photos, list(places.values())), strict=True))
+        if arguments.score:
+            report_score(arguments.folder, names)
+        else:
+            csv.writer(sys.stdout, lineterminator="\n").writerows([("place", "name"), *names.items()])
 
 
 if __name__ == "__main__":
