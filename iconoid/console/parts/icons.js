@@ -30,7 +30,6 @@ const PATHS = {
   minus: "M5 12h14",
   fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   back: "M15 5l-7 7 7 7",
-  next: "M9 5l7 7-7 7",
   theme: "M20 14A8.5 8.5 0 1 1 10 4a7 7 0 0 0 10 10z",
   leave: "M10 4H4v16h6M9 12h12M17 8l4 4-4 4",
   warning: "M12 3l10 18H2zM12 10v5M12 18v.1",
