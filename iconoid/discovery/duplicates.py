@@ -20,6 +20,7 @@ class DuplicateOptions:
     inliers: float = 0.25  # in their place, for views without patches: a share of the keypoints
     batch: int = 32  # neighbours fetched at a time; the search widens while it finds copies
     probes: int = 3  # cells searched; a copy is nearly always in the first
+    cell: int = 1024  # with so few probes, smaller cells would cost more to find than they save
 
 
 def find_originals(
@@ -31,7 +32,7 @@ def find_originals(
 ) -> Array:
     """For each photo, the earliest one that it is a near-copy of, which may be itself."""
     originals = np.arange(len(embeddings))
-    cells = Cells(embeddings, options.probes)
+    cells = Cells(embeddings, options.probes, options.cell)
     for photo in np.flatnonzero(cells.search(embeddings, 2, options.cosine)[1][:, 1] >= 0).tolist():
         if originals[photo] != photo:
             continue
