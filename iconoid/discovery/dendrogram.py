@@ -40,6 +40,7 @@ class HierarchyOptions:
     distortion: float = 1.9  # of its shape there, as of a wall seen at 58°; more comes of a chain round a corner
     sample: int = 300  # photos whose distances are all worked out
     sample_radius: float = 0.4  # in a larger landmark, one photo stands for those this near
+    sample_tries: int = 4  # and fewer paths to each photo are followed, since a distance is sought from both ends
 
 
 class Dendrogram(NamedTuple):

@@ -13,7 +13,7 @@ from iconoid.vision.boxes import corners
 MIN_FILL = 0.35  # a photo frames a view if it is at most 1.7 times as wide
 MIN_COVER = 0.5  # and shows half of its subject
 
-_GRID = (np.stack(np.divmod(np.arange(144, dtype=np.float32), 12), axis=1) - 5.5) / 12
+_GRID = (np.stack(np.divmod(np.arange(144, dtype=np.float32), 12)) - 5.5) / 12  # (2, points)
 
 
 class Framing(NamedTuple):
@@ -68,10 +68,12 @@ def _share_within(homographies: Array, box: Array, frame: Array) -> Array:
     """By the affine part at the box's middle. Perspective from a few inliers goes wild outside them."""
     middle, sides = (box[..., None, :2] + box[..., None, 2:]) / 2, box[..., None, 2:] - box[..., None, :2]
     there, depth = _mapped(homographies, middle)
-    slopes = homographies[:, :2, :2].mT - homographies[:, 2, :2, None] * there
-    points = there + (_GRID * sides) @ slopes / np.maximum(depth[..., None], 1e-12)
-    within = (points >= frame[..., None, :2]) & (points <= frame[..., None, 2:])
-    return np.asarray((within[..., 0] & within[..., 1] & (depth > 0)).mean(axis=1))
+    slopes = (
+        (homographies[:, :2, :2] - there.mT * homographies[:, 2:, :2]) * sides / np.maximum(depth[..., None], 1e-12)
+    )
+    offsets = (slopes.reshape(-1, 2) @ _GRID).reshape(len(slopes), *_GRID.shape)
+    within = (offsets >= frame[..., :2, None] - there.mT) & (offsets <= frame[..., 2:, None] - there.mT)
+    return np.asarray((within[:, 0] & within[:, 1] & (depth > 0)).mean(axis=1))
 
 
 def _mapped(homographies: Array, points: Array) -> tuple[Array, Array]:

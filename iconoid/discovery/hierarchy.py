@@ -54,6 +54,7 @@ def hierarchical_iconoid_shift(geometry: Geometry, weights: Array, options: Hier
     photos = np.arange(len(weights))
     if len(photos) > options.sample:
         photos, weights = _sample(geometry, weights, options)
+        geometry = geometry._replace(tries=options.sample_tries)
     distances = np.ones((len(photos), len(photos)))
     for row, photo in zip(distances, photos.tolist(), strict=True):
         row[:] = 1 - _spread(geometry, photo)[0][photos]

@@ -58,7 +58,7 @@ class IconoidShift:
         sample, sampled = priority_sample(1 / counts[owner], self._lots[photos], self._options.max_candidates)
         weights = np.bincount(sample, sampled, len(photos))
         tree = spanning_tree(self._graph, self._match_distances, photos)
-        return photos[sample], distance_sums(self._graph, photos, *tree, weights, sample)
+        return photos[sample], distance_sums(self._graph, photos, *tree, weights)
 
     def medoid(self, window: Cluster) -> int:
         photos = np.sort(window.photos)

@@ -14,7 +14,6 @@ from iconoid.discovery.graph import Array
 from iconoid.discovery.polygons import ROOM, area, begin, chain, clip, kernel, project
 
 COARSE_PENALTY = 0.15  # added to a coarse match's distance when paths are chosen, so that exact ones are preferred
-TRIES = 20  # paths to one photo that are followed; the best come first, and a hub has thousands
 
 
 class Geometry(NamedTuple):
@@ -29,6 +28,7 @@ class Geometry(NamedTuple):
     homographies: Array  # (matches, 3, 3) from the first photo to the second
     exact: Array  # (matches,)
     places: Array  # (photos,) -1, but for a running kernel's notes; so a small window costs little in a large graph
+    tries: int = 20  # paths to one photo that are followed; the best come first, and a hub has thousands
 
 
 @kernel
@@ -88,7 +88,7 @@ def explore(graph: Geometry, centre: int, bandwidth: float) -> tuple[Array, Arra
             if places[to] < 0:
                 places[to] = len(met)
                 met.append(to)
-                tries.append(TRIES)
+                tries.append(graph.tries)
                 paths.append((np.inf, 0.0, 1.0))
                 regions.append(region)
                 hs.append(so_far)
@@ -142,31 +142,28 @@ def spanning_tree(graph: Geometry, distances: Array, photos: Array) -> tuple[Arr
 
 
 @njit(cache=True, nogil=True)
-def distance_sums(
-    graph: Geometry, photos: Array, parents: Array, matches: Array, weights: Array, sources: Array
-) -> Array:
-    """For each of `sources`, the weighted sum of its distances to all of `photos`, along the tree (§4.5.2).
+def distance_sums(graph: Geometry, photos: Array, parents: Array, matches: Array, weights: Array) -> Array:
+    """For each of `photos` that has a weight, the weighted sum of its distances to all, along the tree (§4.5.2).
 
-    Distances are added as they are found, so memory is linear. A branch ends where its region runs out, or where
-    nothing beyond has any weight.
+    Distances are added as they are found, so memory is linear. They are symmetric, so the tree is taken apart leaf by
+    leaf, and each is measured against what is left. A branch ends where its region runs out, or where nothing beyond
+    has any weight.
     """
     size = len(photos)
-    first_child, next_sibling = np.full(size, -1), np.full(size, -1)
-    wanted, linked, total = weights > 0, np.zeros(size, np.bool_), weights.sum()
-    for source in sources:
-        wanted[source] = True
+    first_child, next_sibling, linked = np.full(size, -1), np.full(size, -1), np.zeros(size, np.bool_)
     for start in range(size):
         k = start
-        while wanted[start] and parents[k] >= 0 and not linked[k]:
+        while weights[start] > 0 and parents[k] >= 0 and not linked[k]:
             next_sibling[k], first_child[parents[k]], linked[k] = first_child[parents[k]], k, True
             k = parents[k]
     polygons, hs, counts = np.empty((size, ROOM, 2)), np.empty((size, 3, 3)), np.empty(size, np.int64)
-    spare, sums = np.empty((ROOM, 2)), np.empty(len(sources))
-    for number, source in enumerate(sources):
-        counts[source] = begin(graph.frames[photos[source]], polygons[source], hs[source])
-        sums[number] = total - weights[source]
-        stack = [(source, -1)]
-        while stack:
+    spare, sums, leaf = np.empty((ROOM, 2)), weights.sum() - weights, 0
+    while first_child[0] >= 0:
+        while first_child[leaf] >= 0:
+            leaf = first_child[leaf]
+        counts[leaf] = begin(graph.frames[photos[leaf]], polygons[leaf], hs[leaf])
+        stack = [(leaf, -1)]
+        while stack and weights[leaf] > 0:
             k, came_from = stack.pop()
             to, child = parents[k], first_child[k]
             while to >= 0 or child >= 0:
@@ -175,8 +172,11 @@ def distance_sums(
                     counts[to], distance = _cross(
                         graph, match, photos[to], polygons[k], counts[k], hs[k], polygons[to], hs[to], spare
                     )
-                    sums[number] -= weights[to] * (1 - distance)
+                    sums[leaf] -= weights[to] * (1 - distance)
+                    sums[to] -= weights[leaf] * (1 - distance)
                     if counts[to] >= 3:
                         stack.append((to, k))
                 to, child = child, next_sibling[child] if child >= 0 else -1
-    return sums
+        first_child[parents[leaf]] = next_sibling[leaf]
+        leaf = parents[leaf]
+    return np.asarray(sums[weights > 0])

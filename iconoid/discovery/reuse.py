@@ -8,7 +8,7 @@ from iconoid.discovery.graph import Array, MatchGraph
 from iconoid.discovery.iconoid_shift import Cluster, IconoidShift
 from iconoid.discovery.options import DiscoveryOptions
 
-VERSION = 2  # raise it when a window's medoid would come out differently
+VERSION = 3  # raise it when a window's medoid would come out differently
 
 Medoids = dict[int, int]  # from a digest of a window to its medoid's place among its sorted photos
 

@@ -17,11 +17,11 @@ def window(graph, centre, bandwidth=1.0):
 
 
 def tree_distances(graph, photos):
-    """The whole matrix, as sums in which one photo has all the weight."""
+    """The whole matrix, as sums in which two photos have all the weight."""
     compiled, photos = geometry_of(graph), np.array(photos)
     tree = spanning_tree(compiled, match_overlaps(compiled)[0], photos)
-    sources = np.arange(len(photos))
-    return np.array([distance_sums(compiled, photos, *tree, weights, sources) for weights in np.eye(len(photos))]).T
+    alone = np.eye(len(photos))
+    return np.array([[distance_sums(compiled, photos, *tree, np.maximum(a, b))[0] for a in alone] for b in alone])
 
 
 @pytest.mark.parametrize(
@@ -40,8 +40,8 @@ def tree_distances(graph, photos):
 def test_simple_moves_have_their_known_distances_in_both_directions(cameras, distance):
     graph, last = chain(cameras), len(cameras) - 1
     distances = tree_distances(graph, range(len(cameras)))
-    found = [distances[0, last], distances[last, 0], window(graph, 0).get(last, 1), window(graph, last).get(0, 1)]
-    assert found == pytest.approx([distance] * 4, abs=1e-6)
+    found = [distances[0, last], window(graph, 0).get(last, 1), window(graph, last).get(0, 1)]
+    assert found == pytest.approx([distance] * 3, abs=1e-6)
 
 
 @few
@@ -78,11 +78,9 @@ def test_the_spanning_tree_is_the_minimum_one_from_any_root(graph, centre):
 
 @few
 @given(scenes, st.integers(0, 11))
-def test_tree_distances_are_symmetric_and_equal_brute_force(graph, centre):
+def test_tree_distances_equal_brute_force_in_both_directions(graph, centre):
     photos = list(window(graph, centre))
-    distances = tree_distances(graph, photos)
-    assert distances == pytest.approx(Reference(graph).distances(photos), abs=1e-5)
-    assert distances == pytest.approx(distances.T, abs=1e-5)
+    assert tree_distances(graph, photos) == pytest.approx(Reference(graph).distances(photos), abs=1e-5)
 
 
 @few
