@@ -33,12 +33,6 @@ class Search(NamedTuple):
     close_ups: list[int]
 
 
-class _Match(NamedTuple):
-    photo: int
-    to_photo: Array
-    shared: Box  # in the photo that it is a match of
-
-
 class PopularViews:
     def __init__(self, graph: MatchGraph, takes: Array, options: ZoomOptions) -> None:
         self._frames, self._options = graph.frames, options
@@ -81,15 +75,17 @@ class PopularViews:
     def confirmations(self, wide: int, close: int, found: np.void) -> list[Search]:
         """Other photos of both views, at the place of the overlap `found`. Something far behind would have shifted."""
         place = carried(corners(found["box"]), found["homography"]) if found["in_second"] else corners(found["box"])
-        partners = [match.photo for match in self._matches(close)] or [close]
+        partners = self._fellows(close)[0].tolist() or [close]
         searches: list[Search] = []
-        for photo, to_photo, _ in self._matches(wide):
+        for photo, to_photo in zip(*self._fellows(wide), strict=True):
             box = box_around(carried(place, to_photo))
             box = padded(box, area(box) ** 0.5 / 5)
             middle = (box[:2] + box[2:]) / 2
             if (middle > 0).all() and (middle < self._frames[photo, 2:]).all():
-                searches.append(Search(photo, box, [partners[len(searches) % len(partners)]]))
-        return searches[: self._options.witnesses]
+                searches.append(Search(int(photo), box, [partners[len(searches) % len(partners)]]))
+            if len(searches) == self._options.witnesses:
+                break
+        return searches
 
     def _own(self, photo: int) -> Array:
         return self._incident[self._starts[photo] : self._starts[photo + 1]]
@@ -99,16 +95,17 @@ class PopularViews:
         return np.asarray(self._own(photo)[self._same[self._own(photo)]])
 
     def _subject(self, photo: int) -> Box:
-        shared = [corners(match.shared) for match in self._matches(photo)]
+        """The part of it that photos of the same view share."""
+        shared = []
+        for match in self._alike(photo).tolist():
+            points = corners(self._boxes[match])
+            shared.append(points if self._ends[match, 0] == photo else carried(points, self._forth[match]))
         return clipped(box_around(np.concatenate(shared)), self._frames[photo]) if shared else self._frames[photo]
 
-    def _matches(self, photo: int) -> list[_Match]:
-        """Photos of the same view, the best-matched first."""
-        found = []
-        for match in self._alike(photo).tolist():
-            (first, second), box = self._ends[match].tolist(), self._boxes[match]
-            if first == photo:
-                found.append(_Match(second, self._forth[match], box))
-            else:
-                found.append(_Match(first, self._back[match], box_around(carried(corners(box), self._forth[match]))))
-        return sorted(found, key=lambda match: (-self._visitors[match.photo], match.photo))
+    def _fellows(self, photo: int) -> tuple[Array, Array]:
+        """Photos of the same view, the best-matched first, and the homographies to them."""
+        matches = self._alike(photo)
+        others = self._ends[matches].sum(axis=1) - photo
+        to_others = np.where(self._ends[matches, :1, None] == photo, self._forth[matches], self._back[matches])
+        order = np.lexsort([others, -self._visitors[others]])
+        return others[order], to_others[order]

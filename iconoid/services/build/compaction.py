@@ -9,7 +9,7 @@ from iconoid.catalog.details import dendrograms_of
 from iconoid.discovery.dendrogram import NODE, PLACED_PHOTO
 from iconoid.discovery.graph import Array, MatchGraph
 from iconoid.discovery.subgraphs import Subgraphs
-from iconoid.services.build.shares import Inputs, own_share, share_out
+from iconoid.services.build.shares import Inputs, discard_shares, own_share, share_out
 from iconoid.services.build.state import (
     key_of,
     load_arrays,
@@ -23,14 +23,14 @@ from iconoid.services.feature_store import FeatureStore
 from iconoid.services.stages import Assignment, Result
 
 NODES_A_TASK = 2000  # a second or two; a larger landmark is one task
-_STAGE, _TASKS, _APPRAISALS = "compaction", "compaction.npz", "appraisals-{}.npz"
+_SHARES, _TASKS, _APPRAISALS = "compaction", "compaction.npz", "appraisals-{}.npz"
 
 
 def plan_compaction(assignment: Assignment) -> Result:
     options = options_of(assignment)
     if options.compaction == "none" and options.scoring != "center":
         return Result()
-    if works := share_out(assignment, _STAGE, _inputs(assignment), NODES_A_TASK):
+    if works := share_out(assignment, _SHARES, _inputs(assignment), NODES_A_TASK):
         save_arrays(assignment, _TASKS, {"ranks": [work.payload[0] for work in works]})
     return Result(works)
 
@@ -40,7 +40,7 @@ def appraise_photos(assignment: Assignment) -> Result:
     from iconoid.recognition.compaction.methods import METHODS, only_iconoids
     from iconoid.recognition.compaction.selection import appraise
 
-    options, share = options_of(assignment), own_share(assignment, _STAGE).values()
+    options, share = options_of(assignment), own_share(assignment, _SHARES).values()
     method = only_iconoids if options.scoring == "center" else METHODS[options.compaction]
     store = FeatureStore(assignment.installation, np.unique(np.concatenate([own["views"] for own in share])).tolist())
     found = []
@@ -58,6 +58,7 @@ def load_stand_ins(assignment: Assignment, pictures: Array) -> Array:
 
     if not assignment.installation.storage.exists(key_of(assignment, _TASKS)):  # there was nothing to compact
         return np.arange(len(pictures))
+    discard_shares(assignment, _SHARES)
     ranks = load_arrays(assignment, _TASKS)["ranks"].tolist()
     appraisals = np.concatenate([load_arrays(assignment, _APPRAISALS.format(rank))["appraisals"] for rank in ranks])
     return stand_ins(appraisals, pictures, options_of(assignment).compaction_share)

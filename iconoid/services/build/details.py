@@ -13,7 +13,9 @@ from iconoid.discovery.graph import Array
 from iconoid.discovery.identity import carry_ids
 from iconoid.naming.details import name_detail
 from iconoid.naming.usage import Usage
+from iconoid.services.build.hierarchy import SHARES
 from iconoid.services.build.names import tagged_photo
+from iconoid.services.build.shares import discard_shares
 from iconoid.services.stages import Assignment, Result
 
 ANCHORS = 32  # photos by which a node is known again
@@ -21,6 +23,7 @@ VOTERS = 60  # photos of a node whose tags are read
 
 
 def identify_details(assignment: Assignment) -> Result:
+    discard_shares(assignment, SHARES)
     collection, build = assignment.collection, assignment.subject
     with assignment.installation.database.read() as connection:
         rows, known = dendrograms_of(connection, build), known_details(connection, collection)

@@ -9,33 +9,38 @@ from iconoid.discovery.graph import Array, GraphOptions, is_match
 from iconoid.retrieval.pairs import Pairs
 from iconoid.services.build.state import Nodes
 from iconoid.services.stages import Assignment
-from iconoid.vision.evidence import unpack_evidence
+from iconoid.vision.evidence import EVIDENCE, unpack_evidence
 
 _BATCH = 5000
 
 
 def is_untried(assignment: Assignment, nodes: Nodes, pairs: Pairs, fingerprint: str) -> Array:
-    stored = (packed for _, batch in _stored(assignment, nodes, pairs, fingerprint) for packed in batch)
-    return np.fromiter((packed is None for packed in stored), bool)
+    untried = np.empty(len(pairs), bool)
+    for rows, stored in _stored(assignment, nodes, pairs, fingerprint):
+        untried[rows] = [packed is None for packed in stored]
+    return untried
 
 
 def promising_pairs(assignment: Assignment, nodes: Nodes, pairs: Pairs, fingerprint: str) -> tuple[Pairs, Array]:
     """Those that match, or may do so without an overlay, and their evidence. One that is not stored has none."""
-    found = [(pairs[:0], unpack_evidence([]))]
-    for batch, stored in _stored(assignment, nodes, pairs, fingerprint):
+    promising, found = np.zeros(len(pairs), bool), []
+    for rows, stored in _stored(assignment, nodes, pairs, fingerprint):
         evidence = unpack_evidence(packed or b"" for packed in stored)
-        kept = is_match(evidence, GraphOptions()) | evidence["overlay"]["raised"]
-        found.append((batch[kept], evidence[kept]))
-    kept_pairs, kept_evidence = map(np.concatenate, zip(*found, strict=True))
-    return kept_pairs, kept_evidence
+        kept = promising[rows] = is_match(evidence, GraphOptions()) | evidence["overlay"]["raised"]
+        found.append((rows[kept], evidence[kept]))
+    places, in_order = promising.cumsum() - 1, np.empty(promising.sum(), EVIDENCE)
+    for rows, evidence in found:
+        in_order[places[rows]] = evidence
+    return pairs[promising], in_order
 
 
 def _stored(
     assignment: Assignment, nodes: Nodes, pairs: Pairs, fingerprint: str
-) -> Iterator[tuple[Pairs, list[bytes | None]]]:
-    """Quickest if pairs with one first node come together."""
+) -> Iterator[tuple[Array, list[bytes | None]]]:
+    """Rows of `pairs`, and what is stored for each. Those with one first node come together, and so are read once."""
+    order = np.argsort(pairs[:, 0], kind="stable")
     for start in range(0, len(pairs), _BATCH):
-        views = nodes.views[batch := pairs[start : start + _BATCH]]
+        views = nodes.views[pairs[rows := order[start : start + _BATCH]]]
         with assignment.installation.database.read() as connection:
             stored = stored_evidence(connection, np.unique(views[:, 0]).tolist(), fingerprint)
-        yield batch, [stored.get((first, second)) for first, second in views.tolist()]
+        yield rows, list(map(stored.get, zip(*views.T.tolist(), strict=True)))

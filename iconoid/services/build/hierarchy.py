@@ -20,7 +20,7 @@ from iconoid.services.stages import Assignment, Result
 
 VERSION = 2  # raise it when the code changes its results or its bytes
 NODES_A_TASK = 500  # a few seconds; a larger landmark is one task
-_STAGE = "hierarchy"
+SHARES = "hierarchy"
 
 
 def plan_hierarchies(assignment: Assignment) -> Result:
@@ -29,13 +29,13 @@ def plan_hierarchies(assignment: Assignment) -> Result:
     with assignment.installation.database.read() as connection:
         known = known_dendrograms(connection, assignment.collection, list(digests.values()))
     wanted = ((rank, arrays) for rank, arrays in inputs.items() if digests[rank] not in known)
-    works = share_out(assignment, _STAGE, wanted, NODES_A_TASK)
+    works = share_out(assignment, SHARES, wanted, NODES_A_TASK)
     kept = {rank: known[digest] for rank, digest in digests.items() if digest in known}
     return Result(works, lambda connection: _record(connection, assignment, kept))
 
 
 def find_hierarchies(assignment: Assignment) -> Result:
-    inputs = own_share(assignment, _STAGE)
+    inputs = own_share(assignment, SHARES)
     found = {rank: _dendrogram(arrays) | {"digest": _digest(arrays)} for rank, arrays in inputs.items()}
     return Result(record=lambda connection: _record(connection, assignment, found))
 

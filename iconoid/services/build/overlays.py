@@ -9,13 +9,14 @@ from iconoid.discovery.graph import Array, GraphOptions, is_match, match_graph
 from iconoid.discovery.overlays import Verdict, judge_overlays
 from iconoid.recognition.scoring import probability
 from iconoid.services.build.matching import compared_pairs
-from iconoid.services.build.state import GRAPH, Nodes, load_nodes, options_of, save_arrays
-from iconoid.services.build.zooming import zoom_links
+from iconoid.services.build.state import GRAPH, Nodes, discard, load_nodes, options_of, save_arrays
+from iconoid.services.build.zooming import UNAIDED, zoom_links
 from iconoid.services.stages import Assignment, Result
 from iconoid.vision.overlays.screening import OverlayOptions
 
 
 def filter_overlays(assignment: Assignment) -> Result:
+    discard(assignment, UNAIDED)
     nodes = load_nodes(assignment)
     rounds = compared_pairs(assignment, nodes), zoom_links(assignment, nodes)
     pairs, evidence = map(np.concatenate, zip(*rounds, strict=True))

@@ -81,8 +81,8 @@ def load_embeddings(assignment: Assignment) -> NDArray[np.float32]:
     return np.asarray(load_arrays(assignment, EMBEDDINGS)["embeddings"], np.float32)
 
 
-def load_graph(assignment: Assignment) -> MatchGraph:
-    return graph_in(load_arrays(assignment, GRAPH))
+def load_graph(assignment: Assignment, name: str = GRAPH) -> MatchGraph:
+    return graph_in(load_arrays(assignment, name))
 
 
 def graph_in(arrays: Mapping[str, Array]) -> MatchGraph:

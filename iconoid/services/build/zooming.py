@@ -20,7 +20,15 @@ from iconoid.retrieval.pairs import Pairs
 from iconoid.services.build.evidence import is_untried, promising_pairs
 from iconoid.services.build.matching import NEAREST, build_graph
 from iconoid.services.build.positions import bins_of_nodes
-from iconoid.services.build.state import Nodes, discard, load_arrays, load_embeddings, load_nodes, save_arrays
+from iconoid.services.build.state import (
+    Nodes,
+    discard,
+    load_arrays,
+    load_embeddings,
+    load_graph,
+    load_nodes,
+    save_arrays,
+)
 from iconoid.services.feature_store import FeatureStore
 from iconoid.services.records import Records
 from iconoid.services.stages import Assignment, Result
@@ -33,6 +41,7 @@ from iconoid.vision.picture import decode
 
 SEARCHES_A_TASK = 12  # about a second
 CLOSE_UPS_A_SEARCH = 200  # a view that very many are sought in is described again for the rest
+UNAIDED = "unaided.npz"  # the graph before any close-up is linked, which both rounds draw on
 _ROUNDS = ("zooms.npz", "confirmations.npz")
 _MATCHING, _MAGNIFYING = MatchOptions(), MagnifierOptions()
 
@@ -42,18 +51,17 @@ log = logging.getLogger(__name__)
 def plan_zooms(assignment: Assignment) -> Result:
     discard(assignment, NEAREST)
     nodes = load_nodes(assignment)
-    views = PopularViews(build_graph(assignment, nodes), nodes.takes, ZoomOptions())
+    save_arrays(assignment, UNAIDED, vars(graph := build_graph(assignment, nodes)))
+    views = PopularViews(graph, nodes.takes, ZoomOptions())
     return _plan(assignment, nodes, views.searches(load_embeddings(assignment)[views.hubs]), _ROUNDS[0])
 
 
 def plan_confirmations(assignment: Assignment) -> Result:
-    nodes = load_nodes(assignment)
+    nodes, searches = load_nodes(assignment), []
+    views = PopularViews(load_graph(assignment, UNAIDED), nodes.takes, ZoomOptions())
     pairs, evidence = zoom_links(assignment, nodes, rounds=1)
-    searches = []
-    if len(pairs):
-        views = PopularViews(build_graph(assignment, nodes), nodes.takes, ZoomOptions())
-        for (wide, close), found in zip(pairs.tolist(), evidence["exact"], strict=True):
-            searches += views.confirmations(wide, close, found)
+    for (wide, close), found in zip(pairs.tolist(), evidence["exact"], strict=True):
+        searches += views.confirmations(wide, close, found)
     return _plan(assignment, nodes, searches, _ROUNDS[1])
 
 
