@@ -6,6 +6,7 @@ The stages are real, and so are the database and the storage. There are no pictu
 what comparing two views gives. Those tasks cost the same for each photo or pair, so they are counted and not timed.
 """
 
+import gc
 import sys
 import tempfile
 from collections import defaultdict
@@ -18,7 +19,7 @@ from benchmarks.simulated_builds import Simulation
 from benchmarks.simulated_city import City, matches_among, simulate_city
 from benchmarks.stages import Cost, measured
 from iconoid.catalog.collections import DEFAULT
-from iconoid.catalog.database import insert_new
+from iconoid.catalog.database import batches, insert_new
 from iconoid.catalog.tables.features import pairs, views
 from iconoid.services.build import matching, zooming
 from iconoid.services.build.options import BuildOptions
@@ -30,10 +31,12 @@ from iconoid.settings import Settings
 from iconoid.sources.metadata import Metadata
 from iconoid.vision.evidence import EVIDENCE, pack_evidence
 from iconoid.vision.features import unit
+from iconoid.vision.magnifier import MagnifierOptions
 from iconoid.vision.model import WIDTH
 from iconoid.vision.packing import HEAD_BYTES
 
 PAIR_SECONDS = 0.002  # less than comparing two real views takes, so that it hides no growth
+IDLE = "words", "references"  # stages that find nothing to do in these builds
 
 
 def embeddings_of(city: City, rng: np.random.Generator) -> np.ndarray:
@@ -61,11 +64,12 @@ def add_photos(installation: Installation, city: City, rng: np.random.Generator)
         connection.execute(update(views).values(offset=(views.c.number - 1) * HEAD_BYTES))
 
 
-def store_comparisons(installation: Installation, city: City, numbers: np.ndarray, fingerprint: str) -> None:
+def store_comparisons(installation: Installation, city: City, numbers: np.ndarray, fingerprint: str, **limits) -> None:
     photos, evidence = numbers - 1, np.zeros(len(numbers), EVIDENCE)
     first, second = city.landmarks[photos].T
     same = np.flatnonzero((first == second) & (first >= 0))
-    matched, boxes, homographies = matches_among(city.frames, city.subjects, photos[same], np.random.default_rng(0))
+    rng = np.random.default_rng(0)
+    matched, boxes, homographies = matches_among(city.frames, city.subjects, photos[same], rng, **limits)
     evidence["cosine"] = 0.5
     for name, values in ("strength", 50), ("box", boxes), ("homography", homographies):
         evidence["exact"][name][same[matched]] = values
@@ -82,6 +86,7 @@ def build(photos: int, data: Path) -> tuple[dict[str, list[Cost]], dict[str, int
     """By stage: the cost of each task that was run, and the number of pairs that were not really compared."""
     rng, installation = np.random.default_rng(0), Installation.open(Settings(data_dir=data))
     add_photos(installation, city := simulate_city(photos, rng), rng)
+    gc.freeze()  # or a pass over the libraries' objects would add 0.2 s to any stage at random
     job, costs, compared = start_build(installation, DEFAULT, BuildOptions()), defaultdict(list), {}
 
     def run(task, work):
@@ -94,13 +99,16 @@ def build(photos: int, data: Path) -> tuple[dict[str, list[Cost]], dict[str, int
         works, cost = measured(run, stage.begin, None)
         costs[name].append(cost)
         if name in ("matching", "linking"):
-            numbers, kind = [pair for work in works for pair in zip(*work, strict=True)], matching
+            numbers = [pair for work in works for pair in zip(*work, strict=True)]
+            fingerprint, limits = matching.pairs_fingerprint(), {}
         elif name in ("zooming", "confirming"):
-            numbers, kind = [(wide, each) for work in works for wide, _, others in work for each in others], zooming
+            numbers = [(wide, each) for work in works for wide, _, others in work for each in others]
+            fingerprint, limits = zooming.pairs_fingerprint(), {"zoom": MagnifierOptions.max_zoom}
         else:
             costs[name] += [measured(run, stage.work, work)[1] for work in works]
             continue
-        store_comparisons(installation, city, np.array(numbers, np.int64).reshape(-1, 2), kind.pairs_fingerprint())
+        for batch in batches(numbers, 100_000):
+            store_comparisons(installation, city, np.array(batch), fingerprint, **limits)
         compared[name] = len(numbers)
     return costs, compared
 
@@ -112,7 +120,7 @@ def main(photos: int = 5000) -> None:
             runs.append(build(size, Path(data)))
     print(f"| stage | processor seconds, {photos:,} photos | {10 * photos:,} | ratio | with its comparisons", end=" ")
     print(f"| MB that a task adds, {photos:,} | {10 * photos:,} | ratio |\n" + "|---" * 8 + "|")
-    for name in STAGES:
+    for name in (name for name in STAGES if name not in IDLE):
         few, many = (sum(cost.seconds for cost in costs[name]) for costs, _ in runs[1:])
         less, more = (max(cost.added for cost in costs[name]) / 1e6 for costs, _ in runs[1:])
         before, after = (PAIR_SECONDS * compared.get(name, 0) for _, compared in runs[1:])
