@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from iconoid.retrieval import neighbours
 from iconoid.retrieval.neighbours import Cells
 from iconoid.vision.features import unit
 
@@ -10,7 +11,8 @@ def crowds(count):
     return unit(rng.normal(size=(100, 32))[rng.integers(100, size=count)] + rng.normal(0, 0.4, (count, 32)))
 
 
-def test_a_small_collection_is_searched_exactly():
+def test_a_small_collection_is_searched_exactly(monkeypatch):
+    monkeypatch.setattr(neighbours, "_ROUND", 1200)
     embeddings = crowds(1500)
     cosines, rows = Cells(embeddings).search(embeddings, 5, -1)
     assert cosines == pytest.approx(-np.sort(-embeddings @ embeddings.T)[:, :5], abs=1e-5)

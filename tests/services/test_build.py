@@ -1,6 +1,7 @@
 import io
 import shutil
 
+import numpy as np
 import pytest
 from PIL import Image
 from sqlalchemy import select, update
@@ -131,6 +132,14 @@ def test_workers_that_share_out_discovery_find_the_same_landmarks(town_copy, mon
     after = Catalogs(installation).current(DEFAULT)
     assert installation.storage.exists(layout.build_file(DEFAULT, after.build, "medoids1.npz"))
     assert after.landmarks == before.landmarks
+
+
+def test_a_finished_build_keeps_no_second_copy_of_its_graph(town_copy):
+    installation = town_copy.open()
+    folder = layout.build_file(DEFAULT, Catalogs(installation).current(DEFAULT).build, "")
+    files = {key.removeprefix(folder) for key, _ in installation.storage.keys(folder) if key.endswith(".npz")}
+    held = {name: np.load(io.BytesIO(installation.storage.get(folder + name))).files for name in files}
+    assert {name for name in files if "homographies" in held[name]} == {"graph.npz"}
 
 
 def test_an_unfinished_build_is_taken_up_unless_its_photos_or_options_differ(installation, halls):
