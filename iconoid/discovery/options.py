@@ -9,7 +9,7 @@ class DiscoveryOptions:
     # Iconoid Shift
     bandwidth: float = 0.9  # a cluster holds the photos that overlap its centre by over 10%
     basin: float = 0.5  # photos this near to an Iconoid would only lead back to it, so they are not used as seeds
-    max_candidates: int = 200  # a larger window's medoid is sought among a sample, so that its cost stays linear
+    max_candidates: int = 100  # a larger window's medoid is sought among a sample, so that its cost stays linear
     seeds_a_window: int = 16  # and it holds about this many seeds, for the same reason
     # Grouping
     min_links: int = 2  # one photo that shows two buildings must never join them
