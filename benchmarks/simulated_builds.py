@@ -11,6 +11,7 @@ from iconoid.catalog.collections import DEFAULT, note_new_photos
 from iconoid.catalog.jobs import drop_tasks, end_job
 from iconoid.catalog.tables.features import views
 from iconoid.catalog.tables.photos import photos
+from iconoid.discovery.graph import GraphOptions, match_graph
 from iconoid.services.build import state
 from iconoid.services.build.names import name_and_record
 from iconoid.services.build.options import BuildOptions
@@ -21,6 +22,7 @@ from iconoid.services.stages import Assignment
 from iconoid.sources.claims import STATED, columns_of, with_claim
 from iconoid.sources.metadata import Metadata
 from iconoid.storage import layout
+from iconoid.vision.evidence import unpack_evidence
 from iconoid.vision.features import unit
 from iconoid.vision.fingerprint import features_fingerprint
 from iconoid.vision.model import WIDTH
@@ -60,12 +62,16 @@ class Simulation:
         discovered = [discovered_from([[number - 1 for number in cluster] for cluster in each]) for each in landmarks]
         return self.record(nodes, embeddings, discovered, draft, meanwhile)
 
-    def record(self, nodes: dict, embeddings, discovered: list, draft: bool = False, meanwhile=lambda _: None) -> str:
-        """A build that has got as far as finding these landmarks."""
+    def record(
+        self, nodes: dict, embeddings, discovered: list, draft: bool = False, meanwhile=lambda _: None, graph=None
+    ) -> str:
+        """A build that has got as far as finding these landmarks. `graph` has the matches among its first nodes."""
         job = start_build(self.installation, DEFAULT, BuildOptions(), draft)
         assignment = Assignment(self.installation, DEFAULT, job.id, job.subject, {}, None)
         state.save_arrays(assignment, state.NODES, nodes)
         state.save_arrays(assignment, state.EMBEDDINGS, {"embeddings": embeddings})
+        graph = graph or match_graph(np.empty(0), np.empty((0, 2), np.int64), unpack_evidence([]), GraphOptions())
+        state.save_arrays(assignment, state.GRAPH, vars(graph))
         state.save_discovered(assignment, discovered)
         for name, stage in {"names": name_and_record, "index": index_and_publish}.items():
             result = stage(assignment)

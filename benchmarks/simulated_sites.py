@@ -77,6 +77,7 @@ class RealBuild:
             self.dendrograms = dendrograms_of(connection, self.row.id)
             self.photos = connection.execute(photos_of(DEFAULT)).all()
         self.nodes, self.discovered = state.load_nodes(assignment), state.load_discovered(assignment)
+        self.graph = state.load_graph(assignment)
         self.embeddings = FeatureStore(installation, numbers := self.nodes.views.tolist()).heads(numbers)[1]
 
 
@@ -109,9 +110,9 @@ def grow(real: Site, folder: Path, count: int, gigabytes: float) -> Site:
     spans = [range(offset + end - size, offset + end) for size, end in zip(sizes.tolist(), ends, strict=True)]
     found = [discovered_from([list(part) for part in batches(span, CLUSTER)]) for span in spans] + base.discovered
     order = sorted(range(len(found)), key=lambda each: -len(found[each].members))
-    nodes = _nodes(base.nodes, numbers)
+    all_embeddings = np.concatenate([base.embeddings, embeddings]).astype(np.float16)
     build = Simulation(base.installation).record(
-        nodes, np.concatenate([base.embeddings, embeddings]).astype(np.float16), [found[each] for each in order]
+        _nodes(base.nodes, numbers), all_embeddings, [found[each] for each in order], graph=base.graph
     )
     index_all_photos(published_files(base.installation))
     own_photos = [numbers[span.start - offset : span.stop - offset] for span in spans]
