@@ -1,5 +1,7 @@
 """Nearest embeddings, by faiss."""
 
+from typing import Any
+
 import faiss
 import numpy as np
 from numpy.typing import NDArray
@@ -50,11 +52,16 @@ class Shortlist:
     def without(self, rows: NDArray[np.int64]) -> "Shortlist":
         """A copy with these embeddings erased. The other rows keep their numbers."""
         index = faiss.deserialize_index(self.to_array())
-        if index.ntotal:  # removing would renumber the rest
-            embeddings = index.reconstruct_n()
-            embeddings[rows] = 0
-            index.reset()
-            index.add(embeddings)
+        if not len(rows):
+            return Shortlist(index)
+        # In place, since removing would renumber the rest, and adding them all again takes seconds.
+        if isinstance(flat := index, faiss.IndexRefine):
+            scanned, flat = faiss.downcast_index(index.base_index), faiss.downcast_index(index.refine_index)
+            packer, (blank,) = scanned.get_CodePacker(), scanned.sa_encode(np.zeros((1, index.d), np.float32))
+            blocks = _codes_of(scanned).reshape(-1, packer.block_size)
+            for row in rows.tolist():
+                packer.pack_1(blank, row % packer.nvec, blocks[row // packer.nvec, None])
+        _codes_of(flat).reshape(index.ntotal, -1)[rows] = 0
         return Shortlist(index)
 
     def embeddings(self, rows: NDArray[np.int64]) -> Floats:
@@ -74,3 +81,8 @@ class Shortlist:
             parameters = faiss.IndexRefineSearchParameters(k_factor=max(4, RERANKED / count), base_index_params=scan)
         cosines, rows = self._index.search(embeddings, count, params=parameters)
         return np.where(rows >= 0, cosines, np.float32(0)), rows
+
+
+def _codes_of(index: Any) -> NDArray[np.uint8]:
+    """Its own memory, not a copy."""
+    return np.asarray(faiss.rev_swig_ptr(index.codes.data(), index.codes.size()))
