@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Select, bindparam, delete, func, insert, select, update
 
 from iconoid.catalog.collections import get_collection, note_new_answers
-from iconoid.catalog.database import Record, batches, insert_new, new_id
+from iconoid.catalog.database import Database, Record, batches, insert_new, new_id
 from iconoid.catalog.events import record_event
 from iconoid.catalog.member_changes import note_changed_members
 from iconoid.catalog.tables.builds import builds, findings, landmarks, members
@@ -137,11 +137,23 @@ def roll_back_to(connection: Connection, collection: str, build: str) -> None:
 
 
 def delete_build(connection: Connection, collection: str, build: str) -> None:
-    """The landmarks that it was the last to hold keep their ids, should they come back."""
+    """The landmarks that it was the last to hold keep their ids, should they come back.
+
+    Its members stay until `drop_stray_members`.
+    """
     if kept := _members_when_last_seen(connection, collection, build):
         change = update(landmarks).where(landmarks.c.id == bindparam("landmark")).values(photos=bindparam("numbers"))
         connection.execute(change, [{"landmark": each, "numbers": sorted(own)} for each, own in kept.items()])
     connection.execute(delete(builds).where(builds.c.id == build))
+
+
+def drop_stray_members(database: Database) -> None:
+    """Those of deleted builds, a few at a time, so that other writers have their turns."""
+    with database.read() as connection:
+        strays = connection.scalars(select(members.c.number).where(members.c.build.not_in(select(builds.c.id)))).all()
+    for batch in batches(sorted(strays)):
+        with database.write() as connection:
+            connection.execute(delete(members).where(members.c.number.in_(batch)))
 
 
 def _switch(connection: Connection, collection: Record, build: str) -> None:

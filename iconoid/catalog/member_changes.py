@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, insert, null, select, update
 
 from iconoid.catalog.database import Record, batches
-from iconoid.catalog.tables.builds import findings, member_changes, members
+from iconoid.catalog.tables.builds import builds, findings, member_changes, members
 from iconoid.catalog.tables.photos import photos
 
 SAME_PHOTO = (photos.c.number == members.c.photo) & (photos.c.picture == members.c.picture)
@@ -15,7 +15,7 @@ _NAMED = "collection", "build", "landmark", "photo"
 
 def note_changed_photos(connection: Connection, numbers: Sequence[int]) -> None:
     """Before they are deleted, and whenever one's picture, privacy or credit changes."""
-    query = select(*(members.c[name] for name in _NAMED))
+    query = select(*(members.c[name] for name in _NAMED)).join(builds, builds.c.id == members.c.build)
     for batch in batches(numbers):
         note_changed_members(connection, connection.execute(query.where(members.c.photo.in_(batch))).mappings().all())
 

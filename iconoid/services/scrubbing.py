@@ -8,7 +8,7 @@ from collections import defaultdict
 import numpy as np
 from sqlalchemy import Connection, delete, func, select, update
 
-from iconoid.catalog.builds import builds_of, update_build
+from iconoid.catalog.builds import builds_of, drop_stray_members, update_build
 from iconoid.catalog.findings import redraw
 from iconoid.catalog.jobs import ACTIVE
 from iconoid.catalog.member_changes import SAME_PHOTO
@@ -27,6 +27,7 @@ from iconoid.storage import layout
 
 def scrub_builds(installation: Installation, collection: str) -> None:
     """Safe to run twice, and to interrupt."""
+    drop_stray_members(installation.database)
     with installation.database.write() as connection:
         drop_trials(connection, deleted_uploads(connection, collection))
         ended = [build for build in connection.execute(builds_of(collection)) if build.status not in ACTIVE]

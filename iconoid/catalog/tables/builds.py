@@ -48,7 +48,7 @@ findings = collection_table(  # a landmark as one build found it
 
 members = collection_table(  # a finding's photos, best overlap first
     "members",
-    link("build", "builds.id"),
+    required("build", Text),  # no link: a million would take seconds to go with it, so the clean-up removes them
     required("landmark", Text),
     link("photo", "photos.number"),
     required("picture", Text),  # the photo's digest then: once its picture is replaced, it is no member

@@ -428,7 +428,6 @@ def upgrade() -> None:
         sa.Column("overlap", sa.Double(), nullable=False),
         sa.Column("cluster", sa.Integer(), nullable=True),
         sa.Column("box", sa.JSON(), nullable=False),
-        sa.ForeignKeyConstraint(["build"], ["builds.id"], name=op.f("members_to_build"), ondelete="CASCADE"),
         sa.ForeignKeyConstraint(
             ["collection"], ["collections.id"], name=op.f("members_to_collection"), ondelete="CASCADE"
         ),

@@ -65,7 +65,7 @@ def _delete(connection: Connection, collection: str, spare: list[str]) -> None:
     for build in spare:
         builds.delete_build(connection, collection, build)
     if spare:
-        start_cleanup(connection, collection, pruned=True)  # which removes their files
+        start_cleanup(connection, collection, pruned=True)  # which removes their members and files
 
 
 def _check_usable(installation: Installation, collection: str, build: str) -> None:
