@@ -140,7 +140,7 @@ def holders_of(connection: Connection, build: str, numbers: Sequence[int]) -> It
     query = select(members.c.photo, members.c.landmark).where(members.c.build == build, members.c.overlap > 0)
     for batch in batches(numbers):
         rows = connection.execute(query.where(members.c.photo.in_(batch)).order_by(members.c.photo, members.c.overlap))
-        yield from ((photo, landmark) for photo, landmark in rows)
+        yield from ((photo, landmark) for photo, landmark in rows.all())
 
 
 def has_any(connection: Connection, build: str, numbers: Sequence[int]) -> bool:

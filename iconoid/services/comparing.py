@@ -1,7 +1,8 @@
 """How the catalog would differ if one build answered in place of another. Edits count on both sides."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -62,15 +63,34 @@ def _compare(database: Database, before: Catalog, after: Catalog) -> Comparison:
 def _strangers(connection: Connection, catalog: Catalog, other: Catalog) -> Iterator[tuple[Landmark, Landmark | None]]:
     """The landmarks that the other catalog lacks, each with the one there that holds most of its photos, if any."""
     lacking = [each for each in catalog.landmarks if not _has(other, each.id)]
-    own = [each[:: 1 + len(each) // _VOTERS] for each in photos_of_each(connection, catalog, lacking, mainly=True)]
-    holders = dict(holders_of(connection, other.build, [photo for photos in own for photo in photos]))
+    for landmark, holders in zip(lacking, _holders(connection, catalog, lacking, other.build), strict=True):
+        votes = Counter(other.places[each] for each in holders if each in other.places)
+        most = (other.landmarks[place] for place, count in votes.items() if count > MIN_SHARE * len(holders))
+        yield landmark, other.landmark(landmark.id) if landmark.id in other.places else next(most, None)
 
-    def holder(photos: Sequence[int]) -> Landmark | None:
-        votes = Counter(other.places[holders[photo]] for photo in photos if holders.get(photo) in other.places)
-        return next((other.landmarks[place] for place, count in votes.items() if count > MIN_SHARE * len(photos)), None)
 
-    for landmark, photos in zip(lacking, own, strict=True):
-        yield landmark, other.landmark(landmark.id) if landmark.id in other.places else holder(photos)
+def _holders(connection: Connection, catalog: Catalog, landmarks: list[Landmark], build: str) -> list[list[str]]:
+    """For some photos of each landmark, the ids of the findings that they are mainly of in that build, or else ""."""
+    known = _holders_between(catalog.build, build)
+    new = [each for each in landmarks if each.id not in known or known[each.id][0] != _version(catalog, each)]
+    voters = [each[:: 1 + len(each) // _VOTERS] for each in photos_of_each(connection, catalog, new, mainly=True)]
+    holders = dict(holders_of(connection, build, [photo for photos in voters for photo in photos]))
+    for landmark, photos in zip(new, voters, strict=True):
+        known[landmark.id] = _version(catalog, landmark), [holders.get(photo, "") for photo in photos]
+    return [known[each.id][1] for each in landmarks]
+
+
+@lru_cache(maxsize=4)
+def _holders_between(build: str, other: str) -> dict[str, tuple[object, list[str]]]:
+    """Those read so far, by landmark id and with its version then. An edit changes few landmarks."""
+    return {}
+
+
+def _version(catalog: Catalog, landmark: Landmark) -> object:
+    """It changes whenever the landmark's photos do."""
+    if landmark.members is None:
+        return landmark.ranks[0], catalog.basis.findings[landmark.ranks[0]].changed
+    return catalog.revision
 
 
 def _has(catalog: Catalog, landmark: str) -> bool:

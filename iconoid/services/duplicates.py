@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -17,6 +18,7 @@ from iconoid.geo import metres_between
 from iconoid.services.engines import engine_in
 from iconoid.services.feature_store import FeatureStore
 from iconoid.services.installation import Installation
+from iconoid.vision.features import Floats
 
 Reason = Literal["wikidata", "name", "looks"]
 
@@ -83,17 +85,31 @@ def _looking_alike(
     installation: Installation, catalog: Catalog, landmarks: list[Landmark]
 ) -> Iterator[tuple[int, int]]:
     centres = [each.iconoids[0][0] for each in landmarks]
+    looks = _looks_in(catalog.build)
+    looks |= _read_looks(installation, catalog, [centre for centre in centres if centre not in looks])
+    if places := [place for place, centre in enumerate(centres) if centre in looks]:
+        embeddings = np.stack([looks[centres[place]] for place in places])
+        cosines = np.tril(embeddings @ embeddings.T, -1)
+        for row in np.flatnonzero(cosines.max(axis=1) >= ALIKE):
+            yield places[cosines[row].argmax()], places[row]
+
+
+def _read_looks(installation: Installation, catalog: Catalog, photos: list[int]) -> dict[int, Floats]:
+    """The embeddings of those that have features."""
     with installation.database.read() as connection:
-        pictures = {number: row.picture for number, row in photos_by_number(connection, centres).items()}
+        pictures = {number: row.picture for number, row in photos_by_number(connection, photos).items()}
         fingerprint = engine_in(get_build(connection, catalog.collection, catalog.build).options).fingerprint()
         found = views_of_pictures(connection, catalog.collection, fingerprint, sorted(set(pictures.values())))
     views = {picture: view for view, picture in sorted(found.items())}
-    seen = {place: views[pictures[centre]] for place, centre in enumerate(centres) if pictures.get(centre) in views}
-    places, numbers = list(seen), list(seen.values())
-    _, embeddings = FeatureStore(installation, numbers).heads(numbers)
-    cosines = np.tril(embeddings @ embeddings.T, -1)
-    for row in np.flatnonzero(cosines.max(axis=1, initial=0) >= ALIKE):
-        yield places[cosines[row].argmax()], places[row]
+    seen = {photo: views[pictures[photo]] for photo in photos if pictures.get(photo) in views}
+    numbers = list(seen.values())
+    return dict(zip(seen, FeatureStore(installation, numbers).heads(numbers)[1], strict=True))
+
+
+@lru_cache(maxsize=4)
+def _looks_in(build: str) -> dict[int, Floats]:
+    """Those read so far, by photo. An edit changes few Iconoids."""
+    return {}
 
 
 def _may_be_one(pair: Pair, apart: bool) -> bool:
