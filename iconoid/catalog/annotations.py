@@ -25,9 +25,10 @@ def add_photos(connection: Connection, collection: str, job: str, ids: Sequence[
     query = photos_of(collection).with_only_columns(
         photo.collection, literal(job), photo.id, photo.id.label("key"), photo.number
     )
+    order = photo.number if ids is None else photo.number + 0  # or SQLite would walk the whole collection by number
     for chosen in [query] if ids is None else (query.where(photo.id.in_(batch)) for batch in batches(ids)):
         columns = ["collection", "job", "source", "key", "photo"]
-        connection.execute(insert(annotations).from_select(columns, chosen.order_by(photo.number)))
+        connection.execute(insert(annotations).from_select(columns, chosen.order_by(order)))
 
 
 def sources_of(connection: Connection, job: str) -> set[str]:

@@ -1,11 +1,11 @@
 """Connections and transactions."""
 
 import secrets
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import Connection, Engine, Row, Select, Table
+from sqlalchemy import Connection, Engine, Row, Select, Table, select
 from sqlalchemy.exc import DataError, DBAPIError
 
 from iconoid.catalog.dialects import Dialect, Now, insert_unless_there
@@ -85,6 +85,12 @@ def insert_new(connection: Connection, table: Table, rows: Sequence[Mapping[str,
     """Insert, passing over rows that are there already. This is what makes a task safe to run twice."""
     if rows:
         connection.execute(insert_unless_there(connection, table), rows)
+
+
+def still_there(connection: Connection, table: Table, numbers: Iterable[int]) -> set[int]:
+    """Those of the numbers whose rows have not been deleted."""
+    queries = (select(table.c.number).where(table.c.number.in_(batch)) for batch in batches(sorted(set(numbers))))
+    return {number for query in queries for number in connection.scalars(query)}
 
 
 def batches(items: Sequence[T], size: int = _PARAMETERS) -> Iterator[Sequence[T]]:

@@ -5,14 +5,15 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, select, update
 
-from iconoid.catalog.database import Record, batches, insert_new
+from iconoid.catalog.database import Record, batches, insert_new, still_there
 from iconoid.catalog.tables.details import dendrograms, detail_tags, details
 from iconoid.catalog.tables.photos import photos
 
 
 def dendrograms_of(connection: Connection, build: str, ranks: Sequence[int] | None = None) -> Sequence[Record]:
     query = select(dendrograms).where(dendrograms.c.build == build).order_by(dendrograms.c.rank)
-    return connection.execute(query if ranks is None else query.where(dendrograms.c.rank.in_(ranks))).all()
+    some = (query.where(dendrograms.c.rank.in_(batch)) for batch in batches(sorted(ranks or ())))
+    return [row for each in ([query] if ranks is None else some) for row in connection.execute(each)]
 
 
 def known_dendrograms(connection: Connection, collection: str, digests: Sequence[str]) -> dict[str, dict[str, Any]]:
@@ -47,11 +48,8 @@ def record_ids(
 
 def record_tags(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
     """Passes over photos that have been deleted since their tags were read."""
-    for batch in batches(rows):
-        left = set(
-            connection.scalars(select(photos.c.number).where(photos.c.number.in_(row["photo"] for row in batch)))
-        )
-        insert_new(connection, detail_tags, [row for row in batch if row["photo"] in left])
+    left = still_there(connection, photos, (row["photo"] for row in rows))
+    insert_new(connection, detail_tags, [row for row in rows if row["photo"] in left])
 
 
 def tags_of(connection: Connection, build: str, ids: Sequence[str]) -> list[Record]:

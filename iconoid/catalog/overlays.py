@@ -7,8 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, Select, delete, select, update
 
 from iconoid.catalog.collections import note_new_photos
-from iconoid.catalog.database import Record, batches, insert_new, new_id
-from iconoid.catalog.photos import photos_by_number
+from iconoid.catalog.database import Record, batches, insert_new, new_id, still_there
 from iconoid.catalog.tables.overlays import rejections
 from iconoid.catalog.tables.photos import photos
 from iconoid.errors import NotFound
@@ -52,7 +51,7 @@ def replace_rejections(connection: Connection, collection: str, found: Mapping[P
     for batch in batches(stale):
         connection.execute(delete(rejections).where(rejections.c.number.in_(batch)))
     new = sorted(found.keys() - {(row.first, row.second) for row in rows})
-    remaining = photos_by_number(connection, sorted({photo for pair in new for photo in pair}))  # some may be deleted
+    remaining = still_there(connection, photos, (photo for pair in new for photo in pair))
     identities = [
         {"id": new_id("overlay"), "collection": collection, "first": first, "second": second} | found[first, second]
         for first, second in new

@@ -54,6 +54,11 @@ def photos_by_number(connection: Connection, numbers: Sequence[int]) -> dict[int
     return {row.number: row for query in queries for row in connection.execute(query)}
 
 
+def ids_by_number(connection: Connection, numbers: Sequence[int]) -> dict[int, str]:
+    queries = (select(photos.c.number, photos.c.id).where(photos.c.number.in_(batch)) for batch in batches(numbers))
+    return {number: id for query in queries for number, id in connection.execute(query).all()}
+
+
 def public_photos(connection: Connection, collection: str) -> Sequence[Record]:
     """What a build may use, in an order that depends on the pictures alone."""
     columns = [photos.c[name] for name in ("number", "picture", "sha256", "owner")]  # so that a million fit in memory

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, delete, insert, select, update
 
-from iconoid.catalog.database import Record, batches, insert_new
+from iconoid.catalog.database import Record, batches, insert_new, still_there
 from iconoid.catalog.tables.details import reference_matches as matches
 from iconoid.catalog.tables.details import reference_pictures as references
 from iconoid.catalog.tables.features import views
@@ -50,8 +50,8 @@ def delete_reference(connection: Connection, collection: str, reference: str) ->
 
 def record_matches(connection: Connection, collection: str, reference: int, rows: Sequence[Mapping[str, Any]]) -> None:
     """Passes over a reference or a view that has been deleted since they were compared."""
-    if connection.scalar(select(references.c.number).where(references.c.number == reference)):
-        left = set(connection.scalars(select(views.c.number).where(views.c.number.in_(row["view"] for row in rows))))
+    if still_there(connection, references, [reference]):
+        left = still_there(connection, views, (row["view"] for row in rows))
         common = {"collection": collection, "reference": reference}
         insert_new(connection, matches, [{**common, **row} for row in rows if row["view"] in left])
 

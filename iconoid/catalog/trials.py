@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Select, delete, exists, insert, select, update
+from sqlalchemy import Connection, Select, delete, exists, select, update
 
-from iconoid.catalog.database import batches
+from iconoid.catalog.database import batches, insert_new, still_there
 from iconoid.catalog.tables.evaluations import trials
 from iconoid.catalog.tables.photos import photos
 from iconoid.catalog.tombstones import was_deleted
@@ -13,14 +13,9 @@ from iconoid.catalog.tombstones import was_deleted
 
 def add_trials(connection: Connection, collection: str, job: str, rows: Sequence[Mapping[str, Any]]) -> None:
     """One whose photo was deleted an instant ago is passed over."""
-    for batch in batches(rows):
-        left = {
-            None,
-            *connection.scalars(select(photos.c.number).where(photos.c.number.in_(r["photo"] for r in batch))),
-        }
-        common = {"collection": collection, "job": job, "outcomes": {}}
-        if kept := [common | dict(row) for row in batch if row["photo"] in left]:
-            connection.execute(insert(trials), kept)
+    left = {None, *still_there(connection, photos, (row["photo"] for row in rows if row["photo"]))}
+    common = {"collection": collection, "job": job, "outcomes": {}}
+    insert_new(connection, trials, [common | dict(row) for row in rows if row["photo"] in left])
 
 
 def trials_of(job: str, numbers: Sequence[int] | None = None) -> Select[Any]:

@@ -1,6 +1,6 @@
 """Admins' edits. Each is checked against the catalog and logged in one transaction."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -10,12 +10,11 @@ from iconoid.catalog.database import Record, batches, new_id
 from iconoid.catalog.edits import Action, Change, log_edit, undone_in
 from iconoid.catalog.landmarks import Catalog, Landmark
 from iconoid.catalog.languages import language_tag
-from iconoid.catalog.portraits import Member
 from iconoid.catalog.tables.photos import photos
 from iconoid.errors import Conflict, InvalidInput, NotFound
 from iconoid.services.declaring import queue_features
 from iconoid.services.landmark_fields import LandmarkFields, checked_text
-from iconoid.services.landmarks import Catalogs, members_of
+from iconoid.services.landmarks import Catalogs, photos_of_each
 from iconoid.sources.text import printable
 
 
@@ -35,9 +34,11 @@ class Drafter:
         found, stated = self.catalog.landmark(landmark), fields.stated()
         if not stated:
             raise InvalidInput(f"nothing to change: give one of {', '.join(LandmarkFields.model_fields)}")
-        members = self._members(found) if stated.keys() & {"cover", "hidden"} else []
-        change = Change("set", found.id, fields=self._with_cover(stated, [member.photo for member in members]))
-        return replace(change, anchors=_mainly(members), newest=self._newest()) if "hidden" in stated else change
+        numbers = self._numbers(found) if stated.get("cover") else []
+        change = Change("set", found.id, fields=self._with_cover(stated, numbers))
+        if "hidden" not in stated:
+            return change
+        return replace(change, anchors=self._numbers(found, mainly=True), newest=self._newest())
 
     def merge(self, landmark: str, other: str) -> Change:
         survivor, merged = self.catalog.landmark(landmark).id, self.catalog.landmark(other).id
@@ -47,14 +48,15 @@ class Drafter:
 
     def split(self, landmark: str, photo_ids: Sequence[str], fields: LandmarkFields) -> list[Change]:
         found = self.catalog.landmark(landmark)
-        moved, kept = self._parted(found, photo_ids)
-        numbers, new = [member.photo for member in moved], new_id("lm")
-        split = Change("split", found.id, new, {}, numbers, _mainly(moved), _mainly(kept), self._newest())
-        return [split, *self._first_fields(new, fields, numbers)]
+        moved, new = self._part(found, photo_ids), new_id("lm")
+        mainly, going = self._numbers(found, mainly=True), set(moved)
+        anchors, kept = [each for each in mainly if each in going], [each for each in mainly if each not in going]
+        split = Change("split", found.id, new, {}, moved, anchors, kept, self._newest())
+        return [split, *self._first_fields(new, fields, moved)]
 
     def remove(self, landmark: str, photo_ids: Sequence[str]) -> Change:
         found = self.catalog.landmark(landmark)
-        return Change("remove", found.id, photos=[member.photo for member in self._parted(found, photo_ids)[0]])
+        return Change("remove", found.id, photos=self._part(found, photo_ids))
 
     def add(self, landmark: str, photo_ids: Sequence[str]) -> Change:
         return Change("add", self.catalog.landmark(landmark).id, photos=self._usable(photo_ids))
@@ -84,17 +86,14 @@ class Drafter:
             raise InvalidInput(f"the cover {stated['cover']!r} is not one of the landmark's photos")
         return stated | {"cover": cover}
 
-    def _parted(self, landmark: Landmark, photo_ids: Sequence[str]) -> tuple[list[Member], list[Member]]:
-        """Its members that are these photos, and the rest."""
-        members = {member.photo: member for member in self._members(landmark)}
-        chosen = []
-        for photo in self._photos(photo_ids):
-            if photo.number not in members:
-                raise NotFound(f"the photo {photo.id!r} is not one of the landmark's")
-            chosen.append(members.pop(photo.number))
-        if not members:
+    def _part(self, landmark: Landmark, photo_ids: Sequence[str]) -> list[int]:
+        """The numbers of these photos, which must be some of the landmark's but not all."""
+        own, chosen = set(self._numbers(landmark)), self._photos(photo_ids)
+        if strangers := [photo.id for photo in chosen if photo.number not in own]:
+            raise NotFound(f"the photo {strangers[0]!r} is not one of the landmark's")
+        if len(chosen) == len(own):
             raise InvalidInput("the landmark would be left without a photo: hide it, or merge it into another")
-        return chosen, list(members.values())
+        return [photo.number for photo in chosen]
 
     def _usable(self, photo_ids: Sequence[str]) -> list[int]:
         found = self._photos(photo_ids)
@@ -111,8 +110,8 @@ class Drafter:
             raise NotFound(f"there is no photo {missing[0]!r} in the collection {self.catalog.collection!r}")
         return [found[photo] for photo in ids]
 
-    def _members(self, landmark: Landmark) -> list[Member]:
-        return members_of(self.connection, self.catalog, [landmark])[0]
+    def _numbers(self, landmark: Landmark, mainly: bool = False) -> list[int]:
+        return photos_of_each(self.connection, self.catalog, [landmark], mainly)[0]
 
     def _newest(self) -> int:
         query = select(func.max(photos.c.number)).where(photos.c.collection == self.catalog.collection)
@@ -170,7 +169,3 @@ class Editor:
             edit, first = log_edit(connection, self.collection, action, changes, self._key), changes[0]
             job = queue_features(connection, self.collection, first.photos) if action in ("add", "declare") else None
         return Edited(edit, (action == "split" and first.other) or first.landmark, job)
-
-
-def _mainly(members: Iterable[Member]) -> list[int]:
-    return [member.photo for member in members if member.overlap]

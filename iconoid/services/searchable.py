@@ -1,7 +1,6 @@
 """A build's index as the catalog now has it. An edit gives references new landmarks; it never loads them again."""
 
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
@@ -55,7 +54,7 @@ class LoadedIndex:
 
     def __init__(self, installation: Installation, collection: str, build: str) -> None:
         self.build, self._installation = build, installation
-        self._index = read_index(installation, collection, build, installation.mapped)
+        self._index = read_index(installation, collection, build)
         sample = self._index.origins[:: 1 + len(self._index.origins) // _SAMPLE]
         _require_features(installation, collection, build, self._index, sample)
         self._store = _read_store(installation, collection, build)
@@ -142,29 +141,23 @@ class LoadedIndex:
 
 def open_index(installation: Installation, collection: str, build: str) -> tuple[Index, FeatureStore]:
     """NotBuilt unless it has all that it needs to answer."""
-    index = read_index(installation, collection, build, installation.storage.get)
+    index = read_index(installation, collection, build)
     store = _read_store(installation, collection, build)
     moved = ~store.holds(index.references["view"][index.origins["row"]])
     _require_features(installation, collection, build, index, index.origins[moved])
     return index, store
 
 
-def read_index(
-    installation: Installation,
-    collection: str,
-    build: str,
-    read: Callable[[str], bytes | memoryview],
-    file: str = INDEX,
-) -> Index:
+def read_index(installation: Installation, collection: str, build: str, file: str = INDEX) -> Index:
     with installation.database.read() as connection:
         made = get_build(connection, collection, build)
     if is_outdated(made):
         raise _unusable(collection, "was made by another version. Unless the jobs show that it is being made again")
-    files = {layout.build_file(collection, build, name) for name in engine_in(made.options).files}
+    files = {layout.build_file(collection, build, name) for name in (file, *engine_in(made.options).files)}
     if missing(installation.storage, files):
         raise _unusable(collection, "is missing")
     try:
-        return Index.from_bytes(read(layout.build_file(collection, build, file)))
+        return Index.from_bytes(installation.mapped(layout.build_file(collection, build, file)))
     except FileNotFoundError:
         raise _unusable(collection, "is missing") from None
 

@@ -7,9 +7,12 @@ from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
+from sqlalchemy import Connection
+
 from iconoid.catalog.edits import Change, standing_changes
-from iconoid.catalog.landmarks import Landmark
+from iconoid.catalog.landmarks import Catalog, Landmark
 from iconoid.catalog.languages import language_tag
+from iconoid.catalog.photos import ids_by_number
 from iconoid.errors import Conflict, InvalidInput, NotFound, TooLarge
 from iconoid.services.editing import Drafter, Editor
 from iconoid.services.landmark_fields import parse_landmark_fields
@@ -24,7 +27,8 @@ SHEET_BYTES = 64 * 2**20  # 100,000 landmarks take about 35 MB
 
 _PROBLEMS = 20  # that an error lists
 _TRUTHS = ("hidden", "approved")
-_EDITABLE = ("name", "external_id", "latitude", "longitude", "tags", *_TRUTHS, "merge_into", "cover", "wikidata")
+_DEGREES = ("latitude", "longitude")
+_EDITABLE = ("name", "external_id", *_DEGREES, "tags", *_TRUTHS, "merge_into", "cover", "wikidata")
 _SPELLINGS = {column: (column.replace("_", ""),) for column in ("id", *_EDITABLE, "checksum")} | {
     "latitude": ("latitude", "lat"),
     "longitude": ("longitude", "lon", "lng", "long"),
@@ -40,11 +44,12 @@ class Imported(NamedTuple):
 def export_sheet(catalogs: Catalogs, collection: str) -> Iterator[str]:
     """With a column for each language that an admin has given a name in."""
     catalog = catalogs.current(collection)
-    photos, languages = catalogs.faces(catalog.landmarks), _edited_languages(standing_changes(catalog.log))
+    with catalogs.installation.database.read() as connection:
+        covers, languages = _covers(connection, catalog), _edited_languages(catalog)
     header = ["id", "name", *(f"name:{language}" for language in languages), *_EDITABLE[1:]]
 
     def row(landmark: Landmark) -> list[Cell]:
-        cells = _cells(landmark, photos[landmark.cover].id if landmark.cover in photos else None, languages)
+        cells = _cells(landmark, covers.get(landmark.cover), languages)
         checksum = "c" + "".join(_digest(*each) for each in _values(cells).items())
         facts = landmark.photos, landmark.owners, _truth(landmark.doubtful), _truth(landmark.held)
         alternatives = "; ".join(each.name for each in landmark.alternatives)
@@ -64,18 +69,17 @@ def import_sheet(editor: Editor, data: bytes, dry_run: bool = False) -> Imported
     if not any(row.problem or row.fields.keys() - {"id", "checksum"} for row in rows):
         raise InvalidInput(f"the spreadsheet has no rows, or none of the columns {', '.join(_EDITABLE)}")
     catalog = editor.catalogs.current(editor.collection)
-    covers = {number: photo.id for number, photo in editor.catalogs.faces(catalog.landmarks).items()}
     with editor.catalogs.installation.database.read() as connection:
         drafter = Drafter(connection, catalog)
-        drafter.check_external_ids(changes := _changes(drafter, rows, covers))
+        drafter.check_external_ids(changes := _changes(drafter, rows))
     # They name lasting ids and photos, so they hold even if another edit has come in between.
     return Imported(editor.edit("sheet", lambda _: changes).edit if changes and not dry_run else None, changes)
 
 
-def _changes(drafter: Drafter, rows: Sequence[Row], covers: Mapping[int, str]) -> list[Change]:
+def _changes(drafter: Drafter, rows: Sequence[Row]) -> list[Change]:
     catalog = drafter.catalog
     by_external_id = {each.external_id: each.id for each in catalog.landmarks if each.external_id}
-    languages = _edited_languages(standing_changes(catalog.log))
+    covers, languages = _covers(drafter.connection, catalog), _edited_languages(catalog)
     stated: dict[tuple[str, str], tuple[Any, int]] = {}
     changes, problems = [], []
     for row in rows:
@@ -163,10 +167,10 @@ def _values(cells: Mapping[str, Cell]) -> dict[str, Any]:
             values[column] = bool(parse_truth(column, cell))
         elif column == "tags":
             values[column] = list(usable_tags(text.split(";" if ";" in text else ",")))
-        elif column in ("latitude", "longitude"):
-            position = parse_fields({name: cells.get(name) for name in ("latitude", "longitude")})[1].position
+        elif column in _DEGREES and "location" not in values:
+            position = parse_fields({name: cells.get(name) for name in _DEGREES})[1].position
             values["location"] = position and {name: round(degrees, 6) for name, degrees in position._asdict().items()}
-        elif column not in ("id", "checksum"):
+        elif column not in ("id", "checksum", *_DEGREES):
             values[column] = clean_text(text) or None
     return values
 
@@ -185,7 +189,12 @@ def _find_columns(header: Sequence[str]) -> dict[str, list[int]]:
     return columns | find_columns(["" if _NAME_IN.fullmatch(title) else title for title in header], _SPELLINGS)
 
 
-def _edited_languages(changes: Sequence[Change]) -> list[str]:
+def _covers(connection: Connection, catalog: Catalog) -> dict[int, str]:
+    return ids_by_number(connection, [each.cover for each in catalog.landmarks])
+
+
+def _edited_languages(catalog: Catalog) -> list[str]:
+    changes = standing_changes(catalog.log)
     return sorted({language for change in changes if change.do == "set" for language in change.fields.get("names", ())})
 
 

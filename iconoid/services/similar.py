@@ -53,7 +53,7 @@ class Gallery:
         with installation.database.read() as connection:
             options = BuildOptions(**get_build(connection, collection, build).options)
         self._engine, self._filtered = ENGINES[options.engine], options.overlay_filter
-        index = read_index(installation, collection, build, installation.mapped, GALLERY)
+        index = read_index(installation, collection, build, GALLERY)
         self._photos = index.origins["photo"]
         self._starts = np.searchsorted(index.origins["row"], np.arange(len(index.references) + 1))
         self._answerer = self._engine.answering(installation, collection, build)(
