@@ -5,20 +5,27 @@ import weakref
 from contextlib import contextmanager
 
 import pytest
-from sqlalchemy import event
+from sqlalchemy import event, select
 
 from benchmarks.servers import wait_for
 from iconoid.catalog import annotations
 from iconoid.catalog.collections import DEFAULT
 from iconoid.catalog.database import pages
 from iconoid.catalog.jobs import insert_job
+from iconoid.catalog.tables.builds import members
 from iconoid.errors import NotBuilt
-from iconoid.services import recognizing
+from iconoid.services import reading_ahead, recognizing
+from iconoid.services.annotation.starting import Annotator
+from iconoid.services.build import history
 from iconoid.services.collections import delete_collection
+from iconoid.services.comparing import compare_builds
+from iconoid.services.duplicates import likely_duplicates
 from iconoid.services.landmarks import Catalogs
+from iconoid.services.queries import AnswerOptions
 from iconoid.services.recognizing import Recognition
 from iconoid.services.records import Records
 from iconoid.services.searchable import LoadedIndex
+from tests.installations import run_jobs
 
 
 @contextmanager
@@ -47,6 +54,7 @@ def test_no_reader_or_deletion_goes_through_the_photos_of_other_landmarks(world)
         "a deletion": lambda: (world.delete(small[:1]), world.catalogs.current(DEFAULT)),
         "a rename": lambda: (world.set(mill.id, name="Mill"), world.catalogs.current(DEFAULT)),
         "a landmark's photos": lambda: world.catalogs.photos(world.catalog, mill, small),
+        "an annotation": lambda: Annotator(installation, DEFAULT, AnswerOptions()).photos(list(map(str, small))),
         "the last page": lambda: records.photos(crowd[-5], 10),
         "an owner's page": lambda: records.photos(None, 10, owner="ANN"),
         "a key's page": lambda: Records(installation, DEFAULT, "key_1").photos(None, 10),
@@ -55,6 +63,38 @@ def test_no_reader_or_deletion_goes_through_the_photos_of_other_landmarks(world)
         with sqlite_steps(installation) as steps:
             action()
         assert 0 < len(steps) < 2 * len(crowd), name
+
+
+def test_the_lists_of_a_large_catalog_are_read_ahead_and_an_edit_does_not_read_them_again(world, monkeypatch):
+    mill, halls = world.shots(6, "Old Mill"), [[world.shots(20, "Hall")] for _ in range(40)]
+    world.build([mill])
+    draft = world.build([mill], *halls, draft=True)
+    monkeypatch.setattr(reading_ahead, "LARGE_CATALOG", 0)
+
+    def work(action):
+        with sqlite_steps(world.installation) as steps:
+            action(world.catalogs)
+        return len(steps)
+
+    def lists(catalogs):
+        likely_duplicates(world.installation, catalogs.current(DEFAULT))
+        assert len(compare_builds(catalogs, DEFAULT, draft).differences) == len(halls)
+
+    ahead, first = work(reading_ahead.read_ahead), work(lists)
+    world.set(world.ids[0], name="Mill")
+    assert max(first, work(lists)) < ahead / 5
+
+
+def test_the_members_of_a_deleted_build_wait_for_the_clean_up_and_are_in_no_deletions_way(world, two):
+    def builds():
+        with world.installation.database.read() as connection:
+            return set(connection.scalars(select(members.c.build)))
+
+    history.discard(world.installation, DEFAULT, draft := world.build([[1, 2, 3, 4]], draft=True))
+    world.delete([1])
+    assert draft in builds()
+    run_jobs(world.installation)
+    assert builds() == {world.catalog.build}
 
 
 def test_a_change_remakes_only_the_landmarks_that_it_touches(world, two):

@@ -1,5 +1,6 @@
 from functools import partial
 
+import faiss
 import numpy as np
 import pytest
 
@@ -70,6 +71,15 @@ def test_erased_embeddings_are_gone_and_the_rest_keep_their_rows(kind):
     cosines, rows = Shortlist.from_array(whole.without(np.arange(50)).to_array()).search(embeddings, 1)
     assert cosines[:50].max() < 0.5 < whole.search(embeddings, 1)[0].min()
     assert rows[50:, 0].tolist() == list(range(50, 200))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_byte_of_an_erased_embedding_is_left(embeddings, kind):
+    rows, whole = np.array([0, 17, 33, 1500]), KINDS[kind](embeddings)
+    expected = faiss.deserialize_index(whole.to_array())
+    expected.reset()
+    expected.add(np.where(np.isin(np.arange(COUNT), rows)[:, None], 0, embeddings))
+    assert np.array_equal(whole.without(rows).to_array(), faiss.serialize_index(expected))
 
 
 def test_queries_find_what_exact_search_finds_among_embeddings_without_clusters():
