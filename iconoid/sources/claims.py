@@ -40,7 +40,9 @@ def marked_private(claims: Claims, private: bool) -> Claims:
 
 def folder_tags(claims: Claims) -> tuple[str, ...]:
     """The tags that are only the names of folders or albums."""
-    typed = {tag for source in _ORDER for tag in claim_of(claims, source).tags}
+    if not claims.keys() - _ORDER:
+        return ()
+    typed = {tag for source in _ORDER if source in claims for tag in claim_of(claims, source).tags}
     return tuple(tag for tag in combined(claims).tags if tag not in typed)
 
 
