@@ -15,7 +15,7 @@ Search = Callable[[Rows, Rows, int], tuple[Floats, Rows]]
 
 CELL = 256  # embeddings, on average; for the same work, larger cells miss more of a small landmark's photos
 PROBES = 256  # cells that each query visits, so the search is exact up to 65,536 photos
-_ROUND = 16_384  # queries whose visits are planned together
+_ROUND = 4096  # queries whose visits are planned together
 _BLOCK = 1024  # queries in one matrix product, which then stays in the processor's cache
 
 faiss.omp_set_num_threads(1)  # workers run one task a core

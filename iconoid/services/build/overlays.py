@@ -18,8 +18,7 @@ from iconoid.vision.overlays.screening import OverlayOptions
 def filter_overlays(assignment: Assignment) -> Result:
     discard(assignment, UNAIDED)
     nodes = load_nodes(assignment)
-    rounds = compared_pairs(assignment, nodes), zoom_links(assignment, nodes)
-    pairs, evidence = map(np.concatenate, zip(*rounds, strict=True))
+    pairs, evidence = _every_round(assignment, nodes)
     verdicts, cleared = judge_overlays(pairs, evidence, _trusted(assignment, nodes, pairs), OverlayOptions())
     save_arrays(assignment, GRAPH, vars(match_graph(nodes.aspects, pairs, cleared, GraphOptions())))
 
@@ -35,6 +34,12 @@ def filter_overlays(assignment: Assignment) -> Result:
             "scene_matches": bool(kept),
         }
     return Result(record=lambda connection: replace_rejections(connection, assignment.collection, found))
+
+
+def _every_round(assignment: Assignment, nodes: Nodes) -> tuple[Array, Array]:
+    """The rounds' own arrays are freed on return, which spares a third of the stage's memory."""
+    (pairs, evidence), (links, of_links) = compared_pairs(assignment, nodes), zoom_links(assignment, nodes)
+    return np.concatenate([pairs, links]), np.concatenate([evidence, of_links])
 
 
 def _trusted(assignment: Assignment, nodes: Nodes, pairs: Array) -> Array:
