@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Select, delete, func, insert, select, update
+from sqlalchemy import Connection, Select, delete, exists, func, insert, select, update
 
 from iconoid.catalog.database import Record, batches
 from iconoid.catalog.member_changes import note_changed_photos
@@ -68,8 +68,11 @@ def public_photos(connection: Connection, collection: str) -> Sequence[Record]:
 
 def count_without_features(connection: Connection, collection: str, fingerprint: str) -> int:
     """Photos whose stored file could not be read, or that arrived after the features were made."""
-    made = select(views.c.picture).where(views.c.collection == collection, views.c.fingerprint == fingerprint)
-    lacking = photos_of(collection).where(~photos.c.private, photos.c.picture.not_in(made))
+    # Not NOT IN, for which Postgres compares every two rows once the views outgrow its work_mem.
+    made = exists().where(
+        views.c.collection == collection, views.c.fingerprint == fingerprint, views.c.picture == photos.c.picture
+    )
+    lacking = photos_of(collection).where(~photos.c.private, ~made)
     return connection.execute(select(func.count()).select_from(lacking.subquery())).scalar_one()
 
 

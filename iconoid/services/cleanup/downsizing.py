@@ -43,8 +43,9 @@ def downsize(assignment: Assignment) -> Result:
         for sha256, copy in copies.items():
             if not installation.storage.exists(layout.original(collection, copy.sha256)):  # an import found it spare
                 continue
+            file = {name: value for name, value in copy._asdict().items() if name != "picture"}  # builds see no change
             for photo in connection.execute(photos_of(collection).filter_by(sha256=sha256)).all():
-                update_photo(connection, photo.number, copy._asdict())
+                update_photo(connection, photo.number, file)
             # The copy too, since its photo may have been deleted meanwhile.
             note_leftovers(
                 connection, collection, [layout.original(collection, each) for each in (sha256, copy.sha256)]
