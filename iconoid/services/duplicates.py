@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, insert, or_, select
 
 from iconoid.catalog.builds import get_build
 from iconoid.catalog.findings import views_of_pictures
 from iconoid.catalog.landmarks import Catalog, Landmark
 from iconoid.catalog.photos import photos_by_number
 from iconoid.catalog.tables.duplicates import distinct_pairs
+from iconoid.errors import NotFound
 from iconoid.geo import metres_between
 from iconoid.services.engines import engine_in
 from iconoid.services.feature_store import FeatureStore
@@ -48,12 +50,14 @@ def likely_duplicates(installation: Installation, catalog: Catalog) -> list[Pair
 
 
 def set_distinct(installation: Installation, catalog: Catalog, landmarks: tuple[str, str], distinct: bool) -> None:
-    first, second = sorted(catalog.landmark(each).id for each in landmarks)
-    row = {"collection": catalog.collection, "first": first, "second": second}
+    first, second = map(catalog.landmark, landmarks)
+    ids = [first.id, *first.merged], [second.id, *second.merged]  # it may have been said before a merge
+    said = [distinct_pairs.c.first.in_(one) & distinct_pairs.c.second.in_(other) for one, other in (ids, ids[::-1])]
     with installation.database.write() as connection:
-        connection.execute(delete(distinct_pairs).filter_by(**row))
+        connection.execute(delete(distinct_pairs).filter_by(collection=catalog.collection).where(or_(*said)))
         if distinct:
-            connection.execute(insert(distinct_pairs), row)
+            row = {"first": min(first.id, second.id), "second": max(first.id, second.id)}
+            connection.execute(insert(distinct_pairs), row | {"collection": catalog.collection})
 
 
 def _leads(installation: Installation, catalog: Catalog) -> list[Pair]:
@@ -86,7 +90,8 @@ def _looking_alike(
 ) -> Iterator[tuple[int, int]]:
     centres = [each.iconoids[0][0] for each in landmarks]
     looks = _looks_in(catalog.build)
-    looks |= _read_looks(installation, catalog, [centre for centre in centres if centre not in looks])
+    with suppress(FileNotFoundError, NotFound):  # features are a cache, which users may delete
+        looks |= _read_looks(installation, catalog, [centre for centre in centres if centre not in looks])
     if places := [place for place, centre in enumerate(centres) if centre in looks]:
         embeddings = np.stack([looks[centres[place]] for place in places])
         cosines = np.tril(embeddings @ embeddings.T, -1)

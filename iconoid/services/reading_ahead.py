@@ -20,7 +20,7 @@ def read_ahead(catalogs: Catalogs) -> None:
     with catalogs.installation.database.read() as connection:
         collections = [each for each in list_collections(connection) if each.published]
     for collection in collections:
-        with suppress(NotBuilt, NotFound, FileNotFoundError):  # a request will say what is gone
+        with suppress(NotBuilt, NotFound):  # it has gone meanwhile
             _read(catalogs, collection)
 
 
