@@ -76,7 +76,9 @@ def measure(folder: Path, pictures: list[bytes]) -> None:
     )
     waits = "its reply", "until it is in answers", "slowest query", "median query"
     print_table("a change while a client keeps asking, ms", *waits, rows=pauses)
-    print_table("a page of 100; the slowest filter and page", "first request, ms", "later, ms", "slowest", rows=rows)
+    print_table(
+        "a page of 100; the slowest filter and page", "straight after an edit, ms", "later, ms", "slowest", rows=rows
+    )
     whole = {
         "a restart, until the first answer": f"{restart:.1f} s",
         "the same after the changes": f"{edited:.1f} s",

@@ -64,7 +64,7 @@ class Subjects:
 class ListTimes(NamedTuple):
     """In ms, of the slowest page and filter."""
 
-    first: float  # the very first request may have to read what later ones find in memory
+    first: float  # straight after an edit, when it may have to work out what later ones find in memory
     later: float
     slowest: str
 
@@ -75,6 +75,7 @@ def time_lists(server: Client, subjects: Subjects, rows: int) -> Iterator[tuple[
         if operation.method == "GET" and "cursor" in operation.query and (path := subjects.path(operation.path)):
             filters = [{name: each} for name, own in operation.query.items() for each in subjects.values(name, own)]
             times = []
+            server.ask("PATCH", f"/v1/landmarks/{subjects.landmarks[-1]['id']}", json={"name": f"Hall {path}"})
             for chosen in {}, *filters:
                 first, page = _timed(server, path, chosen)
                 times.append((_later(server, path, chosen), first, chosen))

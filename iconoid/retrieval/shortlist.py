@@ -17,7 +17,7 @@ faiss.omp_set_num_threads(1)  # callers run one search a core
 class Shortlist:
     """Never changed once made, so any number of threads may search it."""
 
-    def __init__(self, index: faiss.Index, memory: object = None) -> None:
+    def __init__(self, index: faiss.Index, memory: NDArray[np.uint8] | None = None) -> None:
         self._index, self._memory = index, memory  # which the index reads from
 
     @classmethod
@@ -47,7 +47,7 @@ class Shortlist:
         return cls(faiss.read_index(faiss.ZeroCopyIOReader(faiss.swig_ptr(data), len(data))), data)
 
     def to_array(self) -> NDArray[np.uint8]:
-        return np.asarray(faiss.serialize_index(self._index))
+        return np.asarray(faiss.serialize_index(self._index)) if self._memory is None else self._memory
 
     def without(self, rows: NDArray[np.int64]) -> "Shortlist":
         """A copy with these embeddings erased. The other rows keep their numbers."""
