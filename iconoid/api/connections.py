@@ -3,7 +3,9 @@
 import asyncio
 from typing import Any
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
+
+from iconoid.api.problems import PROBLEM
 
 CONNECTIONS = 4096
 HEADER_BYTES = 64 * 2**10  # with the URL
@@ -39,7 +41,15 @@ class LimitedConnection(HttpToolsProtocol):
             super().data_received(view[:room])  # type: ignore[arg-type]
             view = view[room:]
             if self._unparsed == HEADER_BYTES:
-                self.send_400_response(f"The URL and the headers are past the limit of {HEADER_BYTES // 2**10} KiB.")
+                self.send_400_response(f"the URL and the headers are past the limit of {HEADER_BYTES // 2**10} KiB")
+
+    def send_400_response(self, msg: str) -> None:
+        """In the form of every other error. Uvicorn's own is plain text."""
+        reply = PROBLEM.reply(400, msg)
+        headers = [*self.server_state.default_headers, *reply.raw_headers, (b"connection", b"close")]
+        head = b"".join(b"%s: %s\r\n" % each for each in headers)
+        self.transport.write(STATUS_LINE[400] + head + b"\r\n" + reply.body)
+        self.transport.close()
 
     def on_headers_complete(self) -> None:
         self._unparsed = 0

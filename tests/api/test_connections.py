@@ -1,6 +1,7 @@
 """Slow and oversized senders, on real sockets, against an app that answers without reading a body."""
 
 import asyncio
+import json
 from contextlib import asynccontextmanager, suppress
 
 import pytest
@@ -89,6 +90,15 @@ async def test_headers_have_a_largest_size(size, status):
     async with serving() as connect:
         reader, _ = await connect(GET.replace(b"a", b"a" * (size - len(GET) + 1)))
         assert status in await reader.readline()
+
+
+@pytest.mark.parametrize("start", [b"not HTTP\r\n\r\n", b"GET /".ljust(HEADER_BYTES, b"a")], ids=["broken", "long"])
+async def test_what_reaches_no_route_is_refused_like_any_other_request(start):
+    async with serving() as connect:
+        reader, _ = await connect(start)
+        head, body = (await reader.read()).split(b"\r\n\r\n")
+    assert b"content-type: application/problem+json" in head and b"content-length: %d" % len(body) in head
+    assert json.loads(body)["status"] == 400
 
 
 async def test_a_new_connection_takes_the_place_of_the_one_that_has_dawdled_longest(monkeypatch):
