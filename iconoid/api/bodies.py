@@ -7,7 +7,7 @@ from pydantic_core import from_json
 from iconoid.errors import InvalidInput, TooLarge
 
 
-def json_object(body: bytes | bytearray, values: int) -> dict[str, Any]:
+def json_object(body: bytes, values: int) -> dict[str, Any]:
     """A size in bytes is no limit on memory: as tiny values, each byte takes twenty. So they are counted first."""
     if sum(map(body.count, (b",", b"[", b"{"))) > values:
         raise TooLarge(f"the JSON is past the limit of {values:,} values")

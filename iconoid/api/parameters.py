@@ -25,8 +25,8 @@ from iconoid.services.queries import download
 from iconoid.services.records import Records
 
 ZIP_BYTES = 8 * 2**30
-_BYTES = {"type": "string", "format": "binary"}
-ZIP_BODY = {"required": True, "content": {"application/octet-stream": {"schema": _BYTES}}}
+FILE = {"type": "string", "format": "binary"}
+RAW_BODY = {"required": True, "content": {"application/octet-stream": {"schema": FILE}}}
 
 T = TypeVar("T")
 Model = TypeVar("Model", bound=BaseModel)
@@ -150,9 +150,9 @@ UploadedOrLinked = Annotated[Upload, Depends(_upload_or_link)]
 
 def picture_body(**fields: dict[str, Any]) -> dict[str, Any]:
     """The OpenAPI description of what `Uploaded` reads, or with a `url` field, `UploadedOrLinked`."""
-    file, needed = _BYTES, "url" not in fields
-    form = {"type": "object", "required": ["image"] if needed else [], "properties": {"image": file, **fields}}
-    content = {"multipart/form-data": {"schema": form}, "application/octet-stream": {"schema": file}}
+    needed = "url" not in fields
+    form = {"type": "object", "required": ["image"] if needed else [], "properties": {"image": FILE, **fields}}
+    content = {"multipart/form-data": {"schema": form}, "application/octet-stream": {"schema": FILE}}
     if not needed:
         content["application/json"] = {"schema": {"type": "object", "required": ["url"], "properties": fields}}
     query = [{"name": name, "in": "query", "schema": schema} for name, schema in fields.items()]
@@ -161,7 +161,7 @@ def picture_body(**fields: dict[str, Any]) -> dict[str, Any]:
 
 @asynccontextmanager
 async def body_on_disk(request: Request, name: str) -> AsyncIterator[Path]:
-    """Of a route that takes a ZIP_BODY, as a file of this name."""
+    """Of a route that takes a RAW_BODY, as a file of this name."""
     load: Load = request.app.state.load
     with load.pictures.holding(request.state.client, PICTURES_A_CORE // 4), TemporaryDirectory() as folder:
         async with await open_file(path := Path(folder, name), "wb") as file:

@@ -8,15 +8,25 @@ import pytest
 
 from benchmarks.servers import has_ended
 from iconoid import limits
+from iconoid.api.routes.annotations import LIST_BYTES
 from tests.installations import ADMIN_KEY, Client, wait_for
 
 FRAGILE_DECODER = """
-import os
+import os, signal
 from PIL import Image
 
-sound = Image.open
-Image.open = lambda file, **options: os.abort() if file.getvalue().endswith(b"FATAL") else sound(file, **options)
+def hang():
+    assert signal.getitimer(signal.ITIMER_PROF)[0]
+    signal.setitimer(signal.ITIMER_PROF, 0.01)  # as if its minute were nearly up
+    sum(range(10**18))  # where no Python handler could interrupt it
+
+def fragile(file, sound=Image.open, **options):
+    fault = {b"CRASH": os.abort, b"STUCK": hang}.get(file.getvalue()[-5:])
+    return fault() if fault else sound(file, **options)
+
+Image.open = fragile
 """
+FAULTS = {b"CRASH": "the picture is damaged: it crashed its decoder", b"STUCK": "the picture takes over 60 s to decode"}
 JSON = {"Content-Type": "application/json"}
 
 
@@ -34,6 +44,11 @@ def test_a_chunked_body_is_counted_as_it_arrives(public):
 @pytest.mark.parametrize("path", ["/v1/keys", "/v1/recognize", "/v1/images:annotate"])
 def test_deeply_nested_json_is_refused(public, path):
     assert public.post(path, content=b'{"a":' * 1500 + b"1" + b"}" * 1500, headers=JSON).status_code == 400
+
+
+def test_a_list_to_annotate_has_a_lower_limit_than_uploads(town_on_sqlite):
+    reply = town_on_sqlite.post("/v1/annotations", content=b" " * (LIST_BYTES + 1), headers=JSON)
+    assert (reply.status_code, reply.json()["detail"][-6:]) == (413, "64 MiB")
 
 
 def test_no_caller_can_name_a_local_file(town_on_sqlite, town, town_folder):
@@ -54,25 +69,32 @@ def test_readiness_tells_strangers_nothing_of_other_collections(public):
         assert (there.status_code, absent.status_code, absent.text) == (status, status, there.text)
 
 
-def test_a_file_that_crashes_its_decoder_costs_that_file_alone(site, town, town_folder, tmp_path):
-    good, other, stored = ((town_folder / shot.file).read_bytes() for shot in town.photos[:3])
+def test_a_file_that_crashes_or_hangs_its_decoder_costs_that_file_alone(site, town, tmp_path):
+    pictures = (shot.jpeg for shot in town.photos)
     (heap := tmp_path / "heap").mkdir()
-    for name, data in {"good.jpg": good, "stored.jpg": stored + b"FATAL"}.items():
-        (heap / name).write_bytes(data)
+    for ending in (b"", *FAULTS):
+        (heap / f"stored{ending.decode()}.jpg").write_bytes(next(pictures) + ending)
     site.run("import", heap)  # while the decoder is still sound
     (tmp_path / "sitecustomize.py").write_text(FRAGILE_DECODER)
     fragile = {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path]), "ICONOID_CORES": 1}
-    (heap / "new.jpg").write_bytes(fatal := other + b"FATAL")
-    assert "new.jpg: the picture is damaged: it crashed" in "".join(site.run("import", heap, **fragile)[:2])
+    fatal = {cause: next(pictures) + ending for ending, cause in FAULTS.items()}
+    for place, data in enumerate([*fatal.values(), good := next(pictures)]):
+        (heap / f"{place}.jpg").write_bytes(data)
+    imported = site.run("import", heap, **fragile).stdout
+    assert all(f"{place}.jpg: {cause}" in imported for place, cause in enumerate(fatal)) and "1 added" in imported
 
     with site.serve(**fragile) as api:
-        assert api.build()["status"] == "succeeded"
-        assert "it crashed its decoder" in api.command.err
-        for path in ("/v1/recognize", "/v1/photos"):
-            assert "it crashed its decoder" in api.post(path, content=fatal).json()["detail"]
-            assert api.post(path, content=good).is_success
-        job = api.finished(api.ask("POST", "/v1/annotations", files=[("image", fatal), ("image", good)]))
-        assert (job["status"], job["report"]["refused"], job["report"]["empty"]) == ("succeeded", 1, 1)
+        summary = api.build()["summary"]
+        assert (summary["photos"], summary["photos_left_out"]) == (2, 2)
+        for cause, data in fatal.items():
+            assert cause in api.command.err
+            for path in ("/v1/recognize", "/v1/photos"):
+                assert api.post(path, content=data).json()["detail"] == cause
+                assert api.post(path, content=good).is_success
+        files = [("image", data) for data in (*fatal.values(), good)]
+        job = api.finished(api.ask("POST", "/v1/annotations", files=files))
+        errors = [each["error"] for each in api.items(f"/v1/annotations/{job['id']}/results")]
+        assert (job["status"], errors) == ("succeeded", [*fatal, None])
 
 
 def test_a_killed_answerer_costs_no_query_and_none_outlives_its_server(built_town, town, town_folder):

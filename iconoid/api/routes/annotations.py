@@ -7,13 +7,13 @@ from starlette.datastructures import FormData, UploadFile
 
 from iconoid.api.bodies import json_object
 from iconoid.api.guard import access, guarded_router
-from iconoid.api.parameters import CollectionId, CurrentCatalogs, Installed, Paging, fields_of, is_form, parsed
+from iconoid.api.parameters import FILE, CollectionId, CurrentCatalogs, Installed, Paging, fields_of, is_form, parsed
 from iconoid.api.routes.details import CurrentTrees
 from iconoid.api.schemas.annotations import LISTED, Annotation, AnnotationRequest
 from iconoid.api.schemas.base import Listing, listing
 from iconoid.api.schemas.jobs import Job
 from iconoid.catalog.database import Record
-from iconoid.errors import InvalidInput, TooLarge
+from iconoid.errors import InvalidInput
 from iconoid.services.annotation.results import Results, delete_results
 from iconoid.services.annotation.starting import Annotator
 from iconoid.services.installation import Installation
@@ -24,7 +24,7 @@ LIST_BYTES = 64 * 2**20
 
 router = guarded_router("annotations")
 
-_FILES = {"image": {"type": "array", "items": {"type": "string", "format": "binary"}}}
+_FILES = {"image": {"type": "array", "items": FILE}}
 _FORM = {
     "type": "object",
     "required": ["image"],
@@ -69,12 +69,9 @@ async def start_annotation(
         async with request.form(max_files=UPLOADS, max_fields=20) as form:
             job = await run_in_threadpool(_start_with_form, installation, collection, fields_of(request, form), form)
     else:
-        body = bytearray()
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > LIST_BYTES:
-                raise TooLarge(f"a JSON body is limited to {LIST_BYTES // 2**20} MiB: split the list between jobs")
-        job = await run_in_threadpool(_start_with_list, installation, collection, fields_of(request, FormData()), body)
+        with request.app.state.load.metered(request, LIST_BYTES) as listed:  # unlike uploads, it is held in memory
+            query, body = fields_of(request, FormData()), await listed.body()
+            job = await run_in_threadpool(_start_with_list, installation, collection, query, body)
     return Job.accepted(job, response)
 
 
@@ -106,7 +103,7 @@ def _start_with_form(installation: Installation, collection: str, fields: dict[s
     return Annotator(installation, collection, parsed(AnswerOptions, fields)).uploads(files)
 
 
-def _start_with_list(installation: Installation, collection: str, query: dict[str, Any], body: bytearray) -> Record:
+def _start_with_list(installation: Installation, collection: str, query: dict[str, Any], body: bytes) -> Record:
     options = {name: query[name] for name in AnswerOptions.model_fields if name in query}
     asked = parsed(AnnotationRequest, options | json_object(body, 20 * LISTED))  # URLs hold commas too
     if asked.photos and not asked.urls:

@@ -9,7 +9,7 @@ from starlette.datastructures import UploadFile
 
 from iconoid.api.guard import access, count_requests, guarded_router
 from iconoid.api.load import Load
-from iconoid.api.parameters import Installed, fields_of, is_form, on_a_core, parsed
+from iconoid.api.parameters import FILE, Installed, fields_of, is_form, on_a_core, parsed
 from iconoid.api.schemas.common_landmark import CommonLandmark
 from iconoid.errors import InvalidInput
 from iconoid.services.common_landmark import DEFAULT_METHOD, PICTURES, MethodName, Search, Step
@@ -27,7 +27,7 @@ class _Options(BaseModel):
 
 
 _METHOD = _Options.model_json_schema()["properties"]["method"]
-_FILES = {"type": "array", "items": {"type": "string", "format": "binary"}, "minItems": 2, "maxItems": PICTURES}
+_FILES = {"type": "array", "items": FILE, "minItems": 2, "maxItems": PICTURES}
 _FORM = {"type": "object", "required": ["images"], "properties": {"images": _FILES, "method": _METHOD}}
 _BODY = {
     "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}},

@@ -6,7 +6,7 @@ from fastapi.responses import HTMLResponse
 
 from iconoid.api.guard import access, guarded_router
 from iconoid.api.parameters import (
-    ZIP_BODY,
+    RAW_BODY,
     ZIP_BYTES,
     CollectionId,
     CurrentCatalogs,
@@ -31,7 +31,7 @@ _Builds = Annotated[
 ]
 
 
-@router.post("", status_code=202, openapi_extra=access(max_bytes=ZIP_BYTES) | {"requestBody": ZIP_BODY})
+@router.post("", status_code=202, openapi_extra=access(max_bytes=ZIP_BYTES) | {"requestBody": RAW_BODY})
 async def start_evaluation(
     request: Request, response: Response, installation: Installed, collection: CollectionId, build: _Builds = None
 ) -> Job:

@@ -6,7 +6,7 @@ from fastapi import Depends, Query, Request, Response
 from iconoid import limits
 from iconoid.api.guard import access, guarded_router
 from iconoid.api.parameters import (
-    ZIP_BODY,
+    RAW_BODY,
     ZIP_BYTES,
     Calling,
     CollectionId,
@@ -83,7 +83,7 @@ async def upload_photo(
     return UploadedPhoto.of(photo, outcome=outcome)
 
 
-@router.post("/zip", openapi_extra=access(max_bytes=ZIP_BYTES) | {"requestBody": ZIP_BODY})
+@router.post("/zip", openapi_extra=access(max_bytes=ZIP_BYTES) | {"requestBody": RAW_BODY})
 async def upload_zip(
     request: Request,
     installation: Installed,

@@ -5,20 +5,13 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
 from iconoid.api.guard import access, guarded_router
-from iconoid.api.parameters import CollectionId, CurrentCatalogs, is_form
+from iconoid.api.parameters import RAW_BODY, CollectionId, CurrentCatalogs, is_form
 from iconoid.api.routes.landmarks import Editing
 from iconoid.api.schemas.edits import Change, ImportedSheet
 from iconoid.errors import InvalidInput
 from iconoid.services import sheets
 
 router = guarded_router("sheet")
-
-_BODY = {
-    "requestBody": {
-        "required": True,
-        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
-    }
-}
 
 
 class _Csv(Response):
@@ -32,7 +25,7 @@ def export_sheet(catalogs: CurrentCatalogs, collection: CollectionId) -> Respons
     return _Csv("".join(sheets.export_sheet(catalogs, collection)), headers=headers)
 
 
-@router.post("", openapi_extra=access(max_bytes=sheets.SHEET_BYTES) | _BODY)
+@router.post("", openapi_extra=access(max_bytes=sheets.SHEET_BYTES) | {"requestBody": RAW_BODY})
 async def import_sheet(
     request: Request, editor: Editing, dry_run: Annotated[bool, Query(description="Only show the changes.")] = False
 ) -> ImportedSheet:
