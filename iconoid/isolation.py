@@ -24,6 +24,8 @@ T = TypeVar("T")
 
 _CRASHES = (signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT, signal.SIGFPE, signal.SIGILL, signal.SIGTRAP)
 _PATIENCE = 10  # times the limit on processor time, for a decoder that is stuck without using any
+# One heap, or glibc would give each thread its own, and each would stay as large as it has ever been.
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
 
 _in_child = False
 
@@ -41,7 +43,7 @@ class _Child:
                 [sys.executable, "-P", "-c", f"import {__name__}; {__name__}._serve()"],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
+                env=os.environ | _ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(sys.path)},
                 process_group=0,  # out of Ctrl-C's reach, since the parent decides
             )
             self._stream = ours.makefile("rwb")

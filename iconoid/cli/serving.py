@@ -1,5 +1,7 @@
 """iconoid serve"""
 
+import ctypes
+import platform
 import resource
 import signal
 import socket
@@ -30,6 +32,7 @@ from iconoid.workers.pool import local_workers
 
 WORKER_NICENESS = 10  # queries come first
 SHUTDOWN_SECONDS = 10  # for requests in flight
+_M_ARENA_MAX = -8  # in glibc's malloc.h
 
 
 def serve(settings: Settings, arguments: Namespace) -> None:
@@ -63,6 +66,7 @@ def import_and_build(installation: Installation, collection: str, source: Path) 
 
 def run_server(installation: Installation, address: socket.socket, greet: Callable[[str], None] | None = None) -> None:
     """`greet` is given the server's URL."""
+    _share_one_heap()
     fetch_published(installation)
     address.listen()
     host, port = address.getsockname()[:2]
@@ -91,6 +95,12 @@ def run_server(installation: Installation, address: socket.socket, greet: Callab
     workers = local_workers(installation, WORKER_NICENESS, json_logs=True)
     with suppress(KeyboardInterrupt), doing_chores(installation), workers:
         uvicorn.Server(config).run([address])
+
+
+def _share_one_heap() -> None:
+    """As its children do. With a heap for each thread, the server would creep up for as long as threads come and go."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _allow_open_files(count: int) -> None:
