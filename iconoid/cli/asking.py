@@ -79,8 +79,7 @@ _server = functools.cache(Server)
 
 @functools.cache
 def _recognition(settings: Settings) -> Recognition:
-    installation = Installation(settings)
-    return Recognition(installation)
+    return Recognition(Installation(settings))
 
 
 def _processes(count: int) -> Executor:

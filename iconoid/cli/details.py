@@ -1,22 +1,20 @@
 """iconoid details"""
 
 from argparse import Namespace
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from iconoid.api.schemas.base import listing
 from iconoid.api.schemas.details import Detail
-from iconoid.catalog.landmarks import Catalog, Landmark
+from iconoid.catalog.landmarks import Catalog
 from iconoid.catalog.languages import wanted_languages
+from iconoid.cli.names import id_of
 from iconoid.cli.terminal import print_table, remark
-from iconoid.errors import InvalidInput
 from iconoid.services.details import trees
 from iconoid.services.details.editing import name_detail
 from iconoid.services.editing import Editor
 from iconoid.services.installation import Installation
 from iconoid.services.landmarks import Catalogs
 from iconoid.settings import Settings
-from iconoid.sources.text import clean_text
 
 
 class Chosen(NamedTuple):
@@ -31,9 +29,9 @@ class Chosen(NamedTuple):
 def choose(settings: Settings, arguments: Namespace) -> Chosen:
     current = trees.Trees(Catalogs(Installation.open(settings)))
     catalog = current.catalogs.current(arguments.collection)
-    tree = current.of(catalog, catalog.landmark(_id_of(arguments.landmark, catalog.landmarks)))
+    tree = current.of(catalog, catalog.landmark(id_of(arguments.landmark, catalog.landmarks)))
     detail = vars(arguments).get("detail")
-    return Chosen(current, catalog, tree, detail and tree.detail(_id_of(detail, tree.details.values())).id)
+    return Chosen(current, catalog, tree, detail and tree.detail(id_of(detail, tree.details.values())).id)
 
 
 def list_details(settings: Settings, arguments: Namespace) -> None:
@@ -58,11 +56,3 @@ def name(settings: Settings, arguments: Namespace) -> None:
     edit, tree = name_detail(current, editor, tree.landmark.id, detail or "", names)
     print(" › ".join(tree.describe(tree.detail(detail or ""), wanted_languages(arguments.language)).path))
     remark(f"To undo this: iconoid edit undo {edit}")
-
-
-def _id_of(text: str, among: Iterable[Landmark | trees.Detail]) -> str:
-    """Of the one with this name, in any letter case. Other text is taken for an id."""
-    named = [each.id for each in among if (each.name or "").casefold() == clean_text(text).casefold()]
-    if len(named) > 1:
-        raise InvalidInput(f"{len(named)} are named {text!r}; give an id: {', '.join(named[:10])}")
-    return named[0] if named else text

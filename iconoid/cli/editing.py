@@ -9,6 +9,7 @@ from iconoid.api.schemas.edits import LISTED, Change, Edit
 from iconoid.catalog.edits import undone_in
 from iconoid.cli.jobs import follow_job
 from iconoid.cli.landmarks import in_words
+from iconoid.cli.names import id_of
 from iconoid.cli.terminal import counted, print_table, remark
 from iconoid.errors import InvalidInput
 from iconoid.services import sheets
@@ -24,28 +25,33 @@ from iconoid.sources.metadata import parse_fields
 
 
 def set_fields(settings: Settings, arguments: Namespace) -> None:
-    _report(editor := _editor(settings, arguments), editor.set(arguments.landmark, _fields(arguments)))
+    editor = _editor(settings, arguments)
+    _report(editor, editor.set(_id(editor, arguments.landmark), _fields(arguments)))
 
 
 def merge(settings: Settings, arguments: Namespace) -> None:
-    _report(editor := _editor(settings, arguments), editor.merge(arguments.landmark, arguments.others))
+    editor = _editor(settings, arguments)
+    _report(editor, editor.merge(_id(editor, arguments.landmark), [_id(editor, each) for each in arguments.others]))
 
 
 def split(settings: Settings, arguments: Namespace) -> None:
     editor = _editor(settings, arguments)
-    _report(editor, editor.split(arguments.landmark, arguments.photos, _fields(arguments)))
+    _report(editor, editor.split(_id(editor, arguments.landmark), arguments.photos, _fields(arguments)))
 
 
 def remove(settings: Settings, arguments: Namespace) -> None:
-    _report(editor := _editor(settings, arguments), editor.remove(arguments.landmark, arguments.photos))
+    editor = _editor(settings, arguments)
+    _report(editor, editor.remove(_id(editor, arguments.landmark), arguments.photos))
 
 
 def add(settings: Settings, arguments: Namespace) -> None:
-    _report(editor := _editor(settings, arguments), editor.add(arguments.landmark, arguments.photos))
+    editor = _editor(settings, arguments)
+    _report(editor, editor.add(_id(editor, arguments.landmark), arguments.photos))
 
 
 def declare(settings: Settings, arguments: Namespace) -> None:
-    _report(editor := _editor(settings, arguments), editor.declare(arguments.photos, _fields(arguments)))
+    editor = _editor(settings, arguments)
+    _report(editor, editor.declare(arguments.photos, _fields(arguments)))
 
 
 def import_sheet(settings: Settings, arguments: Namespace) -> None:
@@ -65,7 +71,8 @@ def list_edits(settings: Settings, arguments: Namespace) -> None:
     installation = Installation.open(settings)
     catalog = Catalogs(installation).current(arguments.collection)
     undone, limit = undone_in(catalog.log), None if arguments.json else LISTED
-    edits = [Edit.of(installation, edit, undone, limit) for edit in select_edits(catalog, arguments.landmark)]
+    landmark = arguments.landmark and id_of(arguments.landmark, catalog.landmarks)
+    edits = [Edit.of(installation, edit, undone, limit) for edit in select_edits(catalog, landmark)]
     if arguments.json:
         print(listing(edits).model_dump_json())
     else:
@@ -75,6 +82,10 @@ def list_edits(settings: Settings, arguments: Namespace) -> None:
 
 def _editor(settings: Settings, arguments: Namespace) -> Editor:
     return Editor(Catalogs(Installation.open(settings)), arguments.collection, None)
+
+
+def _id(editor: Editor, landmark: str) -> str:
+    return id_of(landmark, editor.catalogs.current(editor.collection).landmarks)
 
 
 def _fields(arguments: Namespace) -> LandmarkFields:

@@ -4,6 +4,7 @@ import shutil
 import time
 from argparse import Namespace
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from iconoid.api.schemas.jobs import Job
 from iconoid.catalog.database import Record
@@ -17,6 +18,9 @@ from iconoid.services.jobs import cancel_job, retry_job
 from iconoid.services.records import Records
 from iconoid.settings import Settings
 from iconoid.workers.pool import local_workers
+
+if TYPE_CHECKING:
+    from iconoid.cli.remote import Server
 
 POLL_SECONDS = 0.25
 _QUEUED_SECONDS = 15  # then the user hears that no worker may be running
@@ -60,12 +64,16 @@ def follow_job(installation: Installation, job: Record) -> Record:
         return Job.of(job)
 
     with local_workers(installation):
-        show_progress(poll)
+        _show_progress(poll)
     local_copies.run(installation)  # this host may have no server to do it
     return job
 
 
-def show_progress(poll: Callable[[], Job]) -> Job:
+def follow_remotely(server: "Server", id: str) -> Job:
+    return _show_progress(lambda: Job.model_validate(server.ask("GET", f"/v1/jobs/{id}")))
+
+
+def _show_progress(poll: Callable[[], Job]) -> Job:
     """Until the job ends, through outages. The finished job, if it succeeds."""
     began, said = time.monotonic(), None
     with progress_bars() as show:

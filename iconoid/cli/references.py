@@ -65,5 +65,4 @@ def remove(settings: Settings, arguments: Namespace) -> None:
 
 
 def _recognition(settings: Settings) -> Recognition:
-    installation = Installation.open(settings)
-    return Recognition(installation)
+    return Recognition(Installation.open(settings))

@@ -1,5 +1,6 @@
 """The server that --url names."""
 
+from io import IOBase
 from time import monotonic, sleep
 from typing import Any
 
@@ -43,10 +44,15 @@ class Server:
 
     def ask(self, method: str, path: str, **request: Any) -> Any:
         """The reply's JSON. It may be sent several times, so it must be safe to repeat."""
-        reply = self._reply(method, path, request)
+        return self._checked(self._reply(method, path, request), "application/json").json()
+
+    def page(self, path: str) -> str:
+        return self._checked(self._reply("GET", path, {}), "text/html").text
+
+    def _checked(self, reply: httpx.Response, expected: str) -> httpx.Response:
         kind = reply.headers.get("Content-Type", "").partition(";")[0]
-        if reply.is_success and kind == "application/json":
-            return reply.json()
+        if reply.is_success and kind == expected:
+            return reply
         if kind == "application/problem+json":
             raise Declined(reply.status_code, printable(reply.json()["detail"]))
         if reply.is_redirect:
@@ -56,6 +62,8 @@ class Server:
     def _reply(self, method: str, path: str, request: dict[str, Any]) -> httpx.Response:
         failures, deadline = 0, monotonic() + BUSY_SECONDS
         while True:
+            if isinstance(file := request.get("content"), IOBase):
+                file.seek(0)
             try:
                 reply = self._client.request(method, path, **request)
             except httpx.TransportError as error:

@@ -6,12 +6,14 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
 from rich.table import Table
 
 LOG_SECONDS = 10  # between progress lines where there is no terminal to redraw
+_ROWS_AT_ONCE = 1000  # of a table; to align a million would take gigabytes, and minutes until the first line
 
 
 def remark(text: str) -> None:
@@ -30,13 +32,16 @@ def prepare_terminal() -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    table = Table(*header, box=None, pad_edge=False)
-    for column in table.columns:
-        column.overflow = "fold"
-    for row in rows:
-        table.add_row(*("-" if cell is None else str(cell) for cell in row))
     # Names are users' text, not markup. In a pipe, one row stays one line.
-    Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 10_000).print(table)
+    console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 10_000)
+    rows, first = iter(rows), True
+    while (part := list(islice(rows, _ROWS_AT_ONCE))) or first:
+        table, first = Table(*header, box=None, pad_edge=False, show_header=first), False
+        for column in table.columns:
+            column.overflow = "fold"
+        for row in part:
+            table.add_row(*("-" if cell is None else str(cell) for cell in row))
+        console.print(table)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Each command prints the same for a server as for local data."""
 
+import json
 import socket
 
 import pytest
@@ -55,6 +56,31 @@ def test_recognize_and_annotate_need_only_a_recognize_key(built_town, town_api, 
         assert "Clock Tower" in there.stdout
     refused = built_town.run("annotate", tmp_path, f"--url={town_api.base_url}", status=1, ICONOID_KEY="wrong")
     assert (refused.stdout, "key" in refused.stderr) == ("", True)
+
+
+def test_similar(built_town, town_api, town, town_folder):
+    for wanted in (town_folder / town.queries[0].file, f"--id={town_api.items('/v1/photos')[0]['id']}"):
+        there = built_town.run("similar", wanted, "--limit=3", f"--url={town_api.base_url}", ICONOID_KEY=ADMIN_KEY)
+        assert there.stdout == built_town.run("similar", wanted, "--limit=3").stdout
+        assert len(there.stdout.splitlines()) == 4
+
+
+def test_evaluate_sends_the_pictures_that_the_list_names(site, town_api, town, tmp_path):
+    (folder := tmp_path / "lists").mkdir()
+    (tmp_path / "outside.jpg").write_bytes(query_of(town, "Clock Tower").jpeg)
+    (folder / "Ünknown.jpg").write_bytes(town.strangers[0].jpeg)
+    own = town_api.items("/v1/photos")[0]["id"]
+    rows = f"../outside.jpg,Clock Tower\nÜnknown.jpg,\n{own},Gate\ngone.jpg,Gate\n,Gate"
+    (labels := folder / "labels.csv").write_text(f"file,landmark\n{rows}", "utf-8")
+    options = "--json", f"--report={tmp_path}/report.html", f"--url={town_api.base_url}"
+    done = site.run("evaluate", labels, *options, ICONOID_KEY=ADMIN_KEY)
+    (build,) = (evaluation := json.loads(done.stdout))["builds"]
+    town_api.delete(f"/v1/evaluations/{evaluation['id']}")
+    new = build["new_photos"]
+    assert (new["known"], new["good_1"], new["strangers"], build["own_photos"]["known"]) == (1, 1, 1, 1)
+    assert "refused gone.jpg" in done.stderr and "refused line 6" in done.stderr
+    assert "good-1" in (tmp_path / "report.html").read_text("utf-8")
+    assert not site.data.exists()
 
 
 def test_a_rate_limit_is_waited_out(town_api, monkeypatch):

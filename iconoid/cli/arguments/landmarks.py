@@ -18,7 +18,7 @@ def add_commands(commands: Commands) -> None:
 
 def _add_edits(actions: Commands) -> None:
     landmark, photos = ArgumentParser(add_help=False), ArgumentParser(add_help=False)
-    landmark.add_argument("landmark", metavar="LANDMARK", help="its id")
+    landmark.add_argument("landmark", metavar="LANDMARK", help="its id or its name")
     photos.add_argument("photos", nargs="+", metavar="PHOTO", help="a photo's id")
     fields = ArgumentParser(add_help=False, argument_default=SUPPRESS)
     fields.add_argument("--name", help='"" removes it, as it does any other value')
@@ -45,5 +45,5 @@ def _add_edits(actions: Commands) -> None:
     sheet = action("sheet", "import_sheet", "apply the changes in a CSV file from `iconoid export csv`")
     sheet.add_argument("file", type=Path, metavar="FILE")
     sheet.add_argument("--dry-run", action="store_true", help="only show them")
-    action("log", "list_edits", "list the edits, newest first", as_json).add_argument("--landmark", metavar="ID")
+    action("log", "list_edits", "list the edits, newest first", as_json).add_argument("--landmark")
     action("undo", "undo", "undo an edit").add_argument("id", metavar="EDIT", help="from `edit log`")
