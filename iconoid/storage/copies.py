@@ -20,9 +20,7 @@ class WithLocalCopies(Layer):
         self._copies = FolderStorage(folder)
 
     def get(self, key: str, offset: int = 0, length: int = -1) -> bytes:
-        if length < 0 or key.split("/")[1:2] != [
-            layout.FEATURES
-        ]:  # whole shards are read only to rewrite or back them up
+        if length < 0 or not layout.lies_in(key, layout.FEATURES):  # a whole shard is read only to rewrite or back up
             return self._below.get(key, offset, length)
         with suppress(FileNotFoundError):
             return self._copies.get(key, offset, length)

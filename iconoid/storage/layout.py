@@ -11,6 +11,11 @@ def thumbnail(collection: str, picture: str) -> str:
     return f"{collection}/{THUMBNAILS}/{picture[:2]}/{picture}.jpg"
 
 
+def lies_in(key: str, folder: str) -> bool:
+    """Whether it is in that folder of its collection."""
+    return key.split("/")[1:2] == [folder]
+
+
 def photo_columns(key: str) -> dict[str, str]:
     """What the photos have in common that use this original or thumbnail."""
     _, folder, *_, name = key.split("/")

@@ -35,7 +35,7 @@ class KeptForBackups(Layer):
 
 def may_be_rewritten(key: str) -> bool:
     """Clean-up takes deleted photos out of builds' files. Other keys are digests."""
-    return key.split("/")[1:2] == [layout.BUILDS]
+    return layout.lies_in(key, layout.BUILDS)
 
 
 def running_backups(database: Database) -> set[str]:
