@@ -1,6 +1,6 @@
 """The server's memory while the largest files that it takes, and ones past its limits, arrive all at once.
 
-python -m benchmarks.large_files PHOTOS DATA [--pictures FOLDER]
+python -m benchmarks.large_files PHOTOS DATA [--pictures FOLDER] [--cgroup FOLDER]
 
 DATA is a data folder in which PHOTOS are imported and built. It is copied, not changed.
 """
@@ -15,10 +15,10 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pillow_heif
-import psutil
 from PIL import Image
 
 from benchmarks.labels import read_labels
+from benchmarks.servers import own_megabytes
 from benchmarks.sites import Client, Site
 from iconoid import limits
 
@@ -54,17 +54,13 @@ def outcome(api: Client, path: str, body: Callable[[], bytes | Iterable[bytes]])
     return str(reply.status_code) if reply.is_success else f"{reply.status_code}: {reply.json()['detail']}"
 
 
-def megabytes(api: Client) -> float:
-    """Without the pages of files, which a cap on memory would only push out."""
-    return sum(each.rss - each.shared for each in api.command.measure(psutil.Process.memory_info)) / 1e6
-
-
-def main(photos: Path, data: Path, pictures: Path | None) -> None:
+def main(photos: Path, data: Path, pictures: Path | None, cgroup: Path | None) -> None:
+    under = ("sh", "-c", 'echo $$ > "$0" && exec "$@"', cgroup / "cgroup.procs") if cgroup else ()
     photo = next(each.path for each in read_labels(photos, "queries") if each.kind == "known")
     with tempfile.TemporaryDirectory() as scratch:
         sent = bodies(photo, pictures or Path(scratch))
         shutil.copytree(data, (site := Site(Path(scratch), cores=2)).data)
-        with site.serve() as api, ThreadPoolExecutor(2 * len(sent)) as threads:
+        with site.serve(under=under) as api, ThreadPoolExecutor(2 * len(sent)) as threads:
             routes = [
                 (api.holding(api.ask("POST", "/v1/keys", json={"scope": scope})["key"]), path)
                 for scope, path in (("recognize", "/v1/recognize"), ("upload", "/v1/photos"))
@@ -72,8 +68,8 @@ def main(photos: Path, data: Path, pictures: Path | None) -> None:
             replies = {name: [threads.submit(outcome, *route, body) for route in routes] for name, body in sent.items()}
             peak = 0.0
             while wait([each for pair in replies.values() for each in pair], 0.05).not_done:
-                peak = max(peak, megabytes(api))
-            after = megabytes(api)
+                peak = max(peak, sum(api.command.measure(own_megabytes)))
+            after = sum(api.command.measure(own_megabytes))
     print("| sent | as a query | as an upload |\n|---|---|---|")
     for name, (query, upload) in replies.items():
         print(f"| {name} | {query.result()} | {upload.result()} |")
@@ -85,4 +81,5 @@ if __name__ == "__main__":
     parser.add_argument("photos", type=Path)
     parser.add_argument("data", type=Path)
     parser.add_argument("--pictures", type=Path, help="a folder that keeps the large pictures, which are slow to make")
+    parser.add_argument("--cgroup", type=Path, help="one with a cap on memory, in which the server alone is started")
     main(**vars(parser.parse_args()))

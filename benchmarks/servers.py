@@ -105,6 +105,12 @@ def has_ended(process: psutil.Process) -> bool:
     return True
 
 
+def own_megabytes(process: psutil.Process) -> float:
+    """Without the pages of files, which other processes share, and which a cap on memory would only push out."""
+    memory = process.memory_info()
+    return (memory.rss - memory.shared) / 1e6
+
+
 class Postgres(Server):
     def new_database(self) -> str:
         """Its URL."""

@@ -22,7 +22,7 @@ from PIL import Image, ImageOps
 from sqlalchemy import select
 
 from benchmarks.labels import Labelled, read_labels
-from benchmarks.servers import Postgres, Redis, wait_for
+from benchmarks.servers import Postgres, Redis, own_megabytes, wait_for
 from benchmarks.sites import Client, Command, Site
 from iconoid.catalog.collections import DEFAULT
 from iconoid.catalog.photos import files_of
@@ -123,7 +123,8 @@ def wrong_files(site: Site, api: Client) -> Iterator[str]:
 def holdings(commands: dict[str, Command]) -> dict[str, float]:
     found = {}
     for name, command in commands.items():
-        found[f"{name}, MB"] = sum(command.measure(lambda process: process.memory_full_info().uss)) / 1e6
+        found[f"{name}, MB"] = sum(megabytes := command.measure(own_megabytes))
+        found[f"{name}, processes"] = len(megabytes)
         found[f"{name}, open files"] = sum(command.measure(lambda process: process.num_fds()))
     return found
 
