@@ -5,6 +5,7 @@ import importlib
 import pkgutil
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, closing, suppress
+from functools import partial
 from importlib.metadata import version
 from ipaddress import IPv4Network, IPv6Network
 
@@ -26,6 +27,7 @@ from iconoid.errors import NotBuilt
 from iconoid.services.installation import Installation
 from iconoid.services.landmarks import Catalogs
 from iconoid.services.rates import Rates
+from iconoid.services.reading_ahead import READ_AHEAD_SECONDS, read_ahead
 from iconoid.services.recognizing import CATCH_UP_SECONDS, Recognition
 from iconoid.services.repeating import repeating
 
@@ -50,6 +52,7 @@ def create_app(installation: Installation) -> FastAPI:
         with (
             closing(Answerers(settings, app.state.catalogs)) as app.state.answerers,
             repeating("catch up", app.state.recognition.catch_up, CATCH_UP_SECONDS, at_once=False),
+            repeating("read ahead", partial(read_ahead, app.state.catalogs), READ_AHEAD_SECONDS, at_once=False),
         ):
             with suppress(NotBuilt):  # so that the first query is as quick as the rest
                 app.state.answerers.prepare(DEFAULT)

@@ -28,7 +28,7 @@ class Storage(Protocol):
 def missing(storage: Storage, keys: Iterable[str]) -> set[str]:
     """By listing the folder that they share, since asking a bucket for each takes a thousand times as long."""
     wanted = set(keys)
-    folder = posixpath.commonpath(list(map(posixpath.dirname, wanted))) if wanted else None
+    folder = posixpath.commonpath(list(set(map(posixpath.dirname, wanted)))) if wanted else None
     return wanted if folder is None else wanted - {key for key, _ in storage.keys(folder)}
 
 
