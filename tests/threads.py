@@ -9,6 +9,7 @@ import uvicorn
 
 from iconoid import sockets
 from iconoid.api.app import create_app
+from iconoid.api.connections import LimitedConnection
 from tests.installations import ADMIN_KEY, Client, run_jobs, wait_for
 
 
@@ -36,7 +37,8 @@ class ThreadClient(Client):
 @contextmanager
 def on_a_thread(installation, mock=""):
     """An admin's Client."""
-    server = uvicorn.Server(uvicorn.Config(create_app(installation), port=0, log_config=None, access_log=False))
+    options = {"port": 0, "http": LimitedConnection, "log_config": None, "access_log": False}
+    server = uvicorn.Server(uvicorn.Config(create_app(installation), **options))
     with reaching_only(mock):
         (thread := threading.Thread(target=server.run, daemon=True)).start()
         try:

@@ -4,6 +4,7 @@ import json
 import pytest
 
 from iconoid.cli.arguments.parser import make_parser
+from iconoid.errors import NotFound
 from iconoid.settings import Settings
 
 
@@ -29,10 +30,13 @@ def test_edits_on_the_command_line(world, two, run, tmp_path):
     run("edit", "set", mill, "--name", "Mühle", "--language", "de", "--external-id", "M")
     (line,) = run("landmarks", "--only", "hidden", "--language", "de-AT").splitlines()[1:]
     assert line.split() == [mill, "Mühle", "6", "1", "-33.90000,", "151.20000", "hidden"]
-    run("edit", "merge", mill, bridge)
+    with pytest.raises(NotFound):  # as from a shell variable that is not set
+        run("edit", "set", "", "--show")
+    run("edit", "merge", mill, "iron bridge")
+    assert bridge in run("edit", "log")
     part = run("edit", "split", mill, 7, 8, 9, "--name", "Span").split()[0]
     run("edit", "remove", mill, 10, 1)
-    run("edit", "add", part, 10)
+    run("edit", "add", "Span", 10)
     assert world.photos() == {mill: [2, 3, 4, 5, 6], part: [7, 8, 9, 10]}
     assert "Wheel, 1 photo" in run("edit", "declare", 1, "--name", "Wheel")
     (sheet := tmp_path / "names.csv").write_text("external id;name\nM;Our Mill\n")

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 
@@ -41,3 +43,16 @@ def test_a_pair_that_is_called_distinct_stays_so_through_a_merge_until_that_is_t
     world.editor.undo(merge.edit)
     set_distinct(world.installation, world.catalog, (four[0], four[2]), False)
     assert pairs(world, four)[:2] == [(0, 1, "name"), (0, 2, "name")]
+
+
+def test_a_verdict_from_before_a_merge_is_taken_back_through_the_merged_landmark(world, four):
+    set_distinct(world.installation, world.catalog, (four[0], four[2]), True)
+    world.editor.merge(four[1], [four[2]])
+    set_distinct(world.installation, world.catalog, (four[0], four[1]), False)
+    assert (0, 1, "name") in pairs(world, four)
+
+
+def test_names_make_pairs_although_the_features_are_lost(site, world, two):
+    world.set(two[1], name="Old Mill")
+    shutil.rmtree(site.data / "collections" / "default" / "features")
+    assert pairs(world, two) == [(0, 1, "name")]
