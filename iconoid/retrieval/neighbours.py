@@ -15,7 +15,7 @@ Search = Callable[[Rows, Rows, int], tuple[Floats, Rows]]
 
 CELL = 256  # embeddings, on average; for the same work, larger cells miss more of a small landmark's photos
 PROBES = 256  # cells that each query visits, so the search is exact up to 65,536 photos
-_ROUND = 4096  # queries whose visits are planned together
+_ROUND = 2**20  # visits that are planned together; each round reads all cells again
 _BLOCK = 1024  # queries in one matrix product, which then stays in the processor's cache
 
 faiss.omp_set_num_threads(1)  # workers run one task a core
@@ -54,8 +54,8 @@ class Cells:
 
     def _visits(self, queries: Floats) -> Iterator[tuple[int, Rows]]:
         """A cell and some of the queries that visit it."""
-        for start in range(0, len(queries), _ROUND):
-            visits = self._nearest_cells(queries[start : start + _ROUND], self._probes).ravel()
+        for start in range(0, len(queries), step := _ROUND // self._probes):
+            visits = self._nearest_cells(queries[start : start + step], self._probes).ravel()
             cells, visits = np.unique(visits, return_inverse=True)
             for cell, places in zip(cells.tolist(), grouped(visits, len(cells)), strict=True):
                 yield cell, start + places // self._probes
