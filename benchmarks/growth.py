@@ -1,6 +1,6 @@
-"""How the time and memory of each stage of a build grow, from a simulated city to one with ten times the photos.
+"""How the time and memory of each stage of a build grow, from a small simulated city to larger ones.
 
-python -m benchmarks.growth [PHOTOS]
+python -m benchmarks.growth [PHOTOS ...]
 
 The stages are real, and so are the database and the storage. There are no pictures: embeddings are simulated, and so is
 what comparing two views gives. Those tasks cost the same for each photo or pair, so they are counted and not timed.
@@ -10,6 +10,7 @@ import gc
 import sys
 import tempfile
 from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -113,21 +114,26 @@ def build(photos: int, data: Path) -> tuple[dict[str, list[Cost]], dict[str, int
     return costs, compared
 
 
-def main(photos: int = 5000) -> None:
+def main(sizes: list[int]) -> None:
     runs = []
-    for size in 1000, photos, 10 * photos:  # the first loads the kernels, whose fixed cost would flatter the ratios
+    for size in 1000, *sizes:  # the first loads the kernels, whose fixed cost would flatter the ratios
         with tempfile.TemporaryDirectory() as data:
             runs.append(build(size, Path(data)))
-    print(f"| stage | processor seconds, {photos:,} photos | {10 * photos:,} | ratio | with its comparisons", end=" ")
-    print(f"| MB that a task adds, {photos:,} | {10 * photos:,} | ratio |\n" + "|---" * 8 + "|")
+
+    def ratios(values: list[float]) -> str:
+        return ", ".join(f"{more / less:.1f}" for less, more in pairwise(values))
+
+    heads = " | ".join(f"{size:,}" for size in sizes)
+    print(f"| stage | seconds, {heads} | ratios | with its comparisons | MB, {heads} | ratios |")
+    print("|---" * (2 * len(sizes) + 4) + "|")
     for name in (name for name in STAGES if name not in IDLE):
-        few, many = (sum(cost.seconds for cost in costs[name]) for costs, _ in runs[1:])
-        less, more = (max(cost.added for cost in costs[name]) / 1e6 for costs, _ in runs[1:])
-        before, after = (PAIR_SECONDS * compared.get(name, 0) for _, compared in runs[1:])
-        whole = f"{(many + after) / (few + before):.1f}" if after else ""
-        print(f"| `{name}` | {few:.2f} | {many:.2f} | {many / few:.1f} | {whole}", end=" ")
-        print(f"| {less:.0f} | {more:.0f} | {more / max(less, 1):.1f} |")
+        seconds = [sum(cost.seconds for cost in costs[name]) for costs, _ in runs[1:]]
+        added = [max(1, *(cost.added / 1e6 for cost in costs[name])) for costs, _ in runs[1:]]
+        comparing = [PAIR_SECONDS * compared.get(name, 0) for _, compared in runs[1:]]
+        whole = ratios(np.add(seconds, comparing)) if any(comparing) else ""
+        times, memory = [f"{each:.2f}" for each in seconds], [f"{each:,.0f}" for each in added]
+        print("|", " | ".join([f"`{name}`", *times, ratios(seconds), whole, *memory, ratios(added)]), "|")
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main([int(each) for each in sys.argv[1:]] or [5000, 50_000])
