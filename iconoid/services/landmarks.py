@@ -1,10 +1,10 @@
 """Reads the catalog of landmarks."""
 
 import threading
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from sqlalchemy import Connection
 
@@ -34,7 +34,7 @@ class Catalogs:
     def __init__(self, installation: Installation) -> None:
         self.installation, self._database = installation, installation.database
         self._catalogs: dict[str, dict[str, Catalog]] = {}  # by collection and build, the latest read last
-        self._reading: dict[tuple[str, str], threading.Lock] = defaultdict(threading.Lock)
+        self._reading: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()  # by build, while in use
 
     def state(self, collection: str) -> Record:
         with self._database.read() as connection:
@@ -57,7 +57,7 @@ class Catalogs:
         catalog = self._catalogs.get(state.id, {}).get(build)
         if catalog and catalog.revision == state.revision:
             return catalog
-        with self._reading[state.id, build], self._database.read() as connection:  # so no snapshot is older
+        with self._turn(build), self._database.read() as connection:  # so no snapshot is older
             return self._read(connection, get_collection(connection, state.id), build)
 
     def catch_up(self) -> dict[str, Record]:
@@ -68,16 +68,14 @@ class Catalogs:
             if (state := states.get(collection)) and state.published:
                 with suppress(NotFound):  # it has gone meanwhile
                     self.at(state, state.published)
-            elif not state or all(
-                each.revision < state.revision for each in held.values()
-            ):  # drafts stay while current
-                self._catalogs.pop(collection, None)
+            elif not state or all(each.revision < state.revision for each in held.values()):
+                self._catalogs.pop(collection, None)  # but drafts stay while they are current
         return states
 
     def within(self, connection: Connection, collection: str) -> Catalog:
         """For a write transaction that has changed nothing yet: this catalog stays true until it does."""
         state = get_collection(connection, collection)
-        with self._reading[collection, published_in(state)]:
+        with self._turn(published_in(state)):
             return self._read(connection, state, state.published)
 
     def photos_in(self, catalog: Catalog, landmark: Landmark) -> list[int]:
@@ -103,6 +101,9 @@ class Catalogs:
         numbers = {photo for each in landmarks for photo in each.faces}
         with self._database.read() as connection:
             return photos_by_number(connection, sorted(numbers))
+
+    def _turn(self, build: str) -> threading.Lock:
+        return self._reading.setdefault(build, threading.Lock())
 
     def _read(self, connection: Connection, collection: Record, build: str) -> Catalog:
         held = self._catalogs.get(collection.id, {})
