@@ -52,18 +52,15 @@ def measure(folder: Path, pictures: list[Path], parts: list[str], port: str) -> 
             with ThreadPoolExecutor() as threads:  # a core each
                 times[part] = list(threads.map(commands, SIZES))
         small, large = times[part]
-        rows = [(f"`{name}`", _shown(small[name]), _shown(large[name])) for name in small]
-        print_table(part, "real site, ms", "large site, ms", rows=rows)
+        names = sorted(small, key=lambda name: -large[name] if isinstance(large[name], float) else 0)
+        rows = [(f"`{name}`", _shown(small[name]), _shown(large[name])) for name in names]
+        print_table(f"{len(names)} {part}, slowest first", "real site, ms", "large site, ms", rows=rows)
 
 
 def _shown(seconds: float | str | None) -> str:
-    return (
-        "**missed by the tour**"
-        if seconds is None
-        else seconds
-        if isinstance(seconds, str)
-        else f"{1000 * seconds:,.0f}"
-    )
+    if seconds is None:
+        return "**missed by the tour**"
+    return seconds if isinstance(seconds, str) else f"{1000 * seconds:,.0f}"
 
 
 if __name__ == "__main__":

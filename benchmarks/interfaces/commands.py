@@ -5,8 +5,10 @@ import json
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from subprocess import TimeoutExpired
 
 from benchmarks.interfaces.routes import failure, labels_of
+from benchmarks.servers import PATIENCE
 from benchmarks.sites import Site
 from iconoid.cli.arguments.parser import make_parser
 from iconoid.services.build.options import BuildOptions
@@ -27,11 +29,12 @@ def time_commands(site: Site, pictures: list[Path], receiver: str, large: bool) 
     """Seconds on the clock, with the start of Python."""
     seconds: dict[str, float | str] = {}
     folder, installation = site.data.parent, site.open()
+    site.patience = PATIENCE
 
     def run(command: str, *arguments: object) -> str:
         try:
             finished = site.run(*command.split(), *arguments)
-        except AssertionError as error:
+        except (AssertionError, TimeoutExpired) as error:
             seconds[command] = failure(error)
             return ""
         seconds.setdefault(command, finished.wall)
