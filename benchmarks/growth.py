@@ -19,6 +19,7 @@ from sqlalchemy import select, update
 from benchmarks.simulated_builds import Simulation
 from benchmarks.simulated_city import City, matches_among, simulate_city
 from benchmarks.stages import Cost, measured
+from benchmarks.tables import print_table
 from iconoid.catalog.collections import DEFAULT
 from iconoid.catalog.database import batches, insert_new
 from iconoid.catalog.tables.features import pairs, views
@@ -123,16 +124,16 @@ def main(sizes: list[int]) -> None:
     def ratios(values: list[float]) -> str:
         return ", ".join(f"{more / less:.1f}" for less, more in pairwise(values))
 
-    heads = " | ".join(f"{size:,}" for size in sizes)
-    print(f"| stage | seconds, {heads} | ratios | with its comparisons | MB, {heads} | ratios |")
-    print("|---" * (2 * len(sizes) + 4) + "|")
+    rows = []
     for name in (name for name in STAGES if name not in IDLE):
         seconds = [sum(cost.seconds for cost in costs[name]) for costs, _ in runs[1:]]
         added = [max(1, *(cost.added / 1e6 for cost in costs[name])) for costs, _ in runs[1:]]
         comparing = [PAIR_SECONDS * compared.get(name, 0) for _, compared in runs[1:]]
         whole = ratios(np.add(seconds, comparing)) if any(comparing) else ""
         times, memory = [f"{each:.2f}" for each in seconds], [f"{each:,.0f}" for each in added]
-        print("|", " | ".join([f"`{name}`", *times, ratios(seconds), whole, *memory, ratios(added)]), "|")
+        rows.append([f"`{name}`", *times, ratios(seconds), whole, *memory, ratios(added)])
+    seconds, megabytes = ([f"{measure}, {size:,}" for size in sizes] for measure in ("seconds", "MB"))
+    print_table("stage", *seconds, "ratios", "with its comparisons", *megabytes, "ratios", rows=rows)
 
 
 if __name__ == "__main__":

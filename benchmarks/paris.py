@@ -19,6 +19,7 @@ import numpy as np
 from benchmarks.simulated_builds import Simulation
 from benchmarks.simulated_city import PHOTOS, City, simulate_city, simulate_graph
 from benchmarks.stages import Cost, measured, warm_up
+from benchmarks.tables import print_table
 from iconoid.catalog.collections import DEFAULT
 from iconoid.discovery.graph import components
 from iconoid.services.build import state
@@ -116,9 +117,8 @@ def main(folder: Path, sizes: list[int]) -> None:
             landmarks, costs = discover(city, file, Path(data))
         ends = np.load(file)["ends"]
         columns.append(shape_of(city, ends) | judge(city, ends, landmarks) | costs)
-    print("| simulated photos |", *(f"{photos:,} |" for photos in sizes), "\n" + "|---" * (len(sizes) + 1) + "|")
-    for row in columns[0]:
-        print(f"| {row} |", *(f"{column[row]} |" for column in columns))
+    rows = ([row, *(column[row] for column in columns)] for row in columns[0])
+    print_table("simulated photos", *(f"{photos:,}" for photos in sizes), rows=rows)
 
 
 if __name__ == "__main__":
