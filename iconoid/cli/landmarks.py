@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from iconoid.api.schemas import landmarks as schemas
-from iconoid.api.slices import CountedListing
+from iconoid.api.schemas.base import CountedListing
 from iconoid.catalog.landmarks import Landmark
 from iconoid.catalog.languages import name_in, wanted_languages
 from iconoid.cli.terminal import counted, print_table

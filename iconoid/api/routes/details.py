@@ -9,8 +9,9 @@ from iconoid.api.languages import Languages
 from iconoid.api.parameters import Paging, on_a_core
 from iconoid.api.pictures import PictureReply
 from iconoid.api.routes.landmarks import ChosenCatalog, Editing
+from iconoid.api.schemas.base import CountedListing
 from iconoid.api.schemas.details import Detail, DetailPhoto, EditedDetail, Summary
-from iconoid.api.slices import CountedListing, slice_of
+from iconoid.api.slices import slice_of
 from iconoid.services.details import trees
 from iconoid.services.details.editing import name_detail
 from iconoid.services.details.summaries import draw_summary, summarize

@@ -5,9 +5,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from iconoid.api.guard import guarded_router
 from iconoid.api.languages import Languages
 from iconoid.api.parameters import CollectionId, CurrentCatalogs, Paging
-from iconoid.api.schemas.base import Schema
+from iconoid.api.schemas.base import CountedListing, Schema
 from iconoid.api.schemas.landmarks import Landmark
-from iconoid.api.slices import CountedListing, slice_of
+from iconoid.api.slices import slice_of
 from iconoid.services.duplicates import Pair, Reason, likely_duplicates, set_distinct
 
 router = guarded_router("duplicates")

@@ -7,9 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from iconoid.api.guard import guarded_router
 from iconoid.api.languages import Languages
 from iconoid.api.parameters import Calling, CollectionId, CurrentCatalogs, Paging
-from iconoid.api.schemas.base import Box, LandmarkId, PhotoId, link
+from iconoid.api.schemas.base import Box, CountedListing, LandmarkId, PhotoId, link
 from iconoid.api.schemas.landmarks import EditedLandmark, Landmark, LandmarkPhoto
-from iconoid.api.slices import CountedListing, slice_of
+from iconoid.api.slices import slice_of
 from iconoid.catalog import landmarks
 from iconoid.services.browsing import Selection, select_landmarks
 from iconoid.services.editing import Edited, Editor

@@ -8,9 +8,9 @@ from iconoid.api.guard import guarded_router
 from iconoid.api.languages import Languages
 from iconoid.api.parameters import CurrentCatalogs, Paging
 from iconoid.api.routes.landmarks import ChosenCatalog
-from iconoid.api.schemas.base import LandmarkId, LandmarkName, Link, Location, Schema
+from iconoid.api.schemas.base import CountedListing, LandmarkId, LandmarkName, Link, Location, Schema
 from iconoid.api.schemas.photos import thumbnail_link
-from iconoid.api.slices import CountedListing, slice_of
+from iconoid.api.slices import slice_of
 from iconoid.catalog.landmarks import Landmark
 from iconoid.catalog.languages import name_in
 from iconoid.services.browsing import Selection, select_landmarks

@@ -28,6 +28,10 @@ class Listing(Schema, Generic[Item]):
     next: str | None = Field(description="Pass it as `cursor` for the next page. Null on the last.", examples=[None])
 
 
+class CountedListing(Listing[Item], Generic[Item]):
+    total: int = Field(description="On all pages.", examples=[1])
+
+
 def listing(items: Sequence[Item], page: Page | None = None) -> Listing[Item]:
     return Listing(items=list(items), next=None if page is None or page.next is None else str(page.next))
 

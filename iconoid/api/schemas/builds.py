@@ -2,8 +2,7 @@ from datetime import datetime
 
 from pydantic import Field
 
-from iconoid.api.schemas.base import BuildId, JobId, LandmarkId, LandmarkName, Schema
-from iconoid.api.slices import CountedListing
+from iconoid.api.schemas.base import BuildId, CountedListing, JobId, LandmarkId, LandmarkName, Schema
 from iconoid.catalog.jobs import Status
 from iconoid.services.build.option_rules import Value
 from iconoid.services.build.options import BuildOptions
