@@ -41,11 +41,14 @@ class Index:
         _, lengths, landmarks = self._runs
         return np.repeat(chosen[landmarks], lengths)
 
-    def count_landmarks(self, allowed: NDArray[np.bool_] | None) -> int:
-        """Those that have an allowed reference."""
+    def present(self, allowed: NDArray[np.bool_] | None) -> NDArray[np.bool_]:
+        """Which landmarks have an allowed reference."""
         starts, _, landmarks = self._runs
         left = landmarks if allowed is None else landmarks[np.logical_or.reduceat(allowed, starts)]
-        return int(np.count_nonzero(np.bincount(left)))
+        return np.bincount(left, minlength=len(self.sizes)) > 0
+
+    def count_landmarks(self, allowed: NDArray[np.bool_] | None) -> int:
+        return int(np.count_nonzero(self.present(allowed)))
 
     @cached_property
     def _runs(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
