@@ -1,7 +1,7 @@
 """Reads the catalog of landmarks."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from contextlib import suppress
 from typing import NamedTuple
 from weakref import WeakValueDictionary
@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from iconoid.catalog.builds import finished_build, published_in
 from iconoid.catalog.collections import get_collection, list_collections
-from iconoid.catalog.database import Record
+from iconoid.catalog.database import Record, batches
 from iconoid.catalog.findings import photos_in, read_members, regions_of
 from iconoid.catalog.landmarks import Catalog, Landmark, read_catalog
 from iconoid.catalog.photos import photos_by_number
@@ -128,6 +128,20 @@ def photos_of_each(
         else [photo for photo in stored[whole[each.id]] if photo not in absent]
         for each in landmarks
     ]
+
+
+def landmarks_of(connection: Connection, catalog: Catalog, numbers: Set[int]) -> dict[int, str]:
+    """By photo, the id of the landmark that it is mainly of, if any."""
+    whole = {catalog.finding(each.ranks[0]): each.id for each in catalog.landmarks if each.members is None}
+    held = [
+        (region.overlap, photo, whole[finding])
+        for batch in batches(sorted(numbers - catalog.basis.absent))
+        for (photo, finding), region in regions_of(connection, catalog.build, batch).items()
+        if finding in whole
+    ]
+    for each in catalog.landmarks:
+        held += [(member.overlap, member.photo, each.id) for member in each.members or () if member.photo in numbers]
+    return {photo: landmark for _, photo, landmark in sorted(held)}
 
 
 def members_of(connection: Connection, catalog: Catalog, landmarks: Sequence[Landmark]) -> list[list[Member]]:
