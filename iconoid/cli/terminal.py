@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
-from rich.table import Table
+from rich.table import Column, Table
 
 LOG_SECONDS = 10  # between progress lines where there is no terminal to redraw
 _ROWS_AT_ONCE = 1000  # of a table; to align a million would take gigabytes, and minutes until the first line
@@ -33,15 +34,21 @@ def prepare_terminal() -> None:
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     # Names are users' text, not markup. In a pipe, one row stays one line.
-    console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 10_000)
+    console = Console(markup=False, emoji=False, highlight=False)
     rows, first = iter(rows), True
     while (part := list(islice(rows, _ROWS_AT_ONCE))) or first:
-        table, first = Table(*header, box=None, pad_edge=False, show_header=first), False
-        for column in table.columns:
-            column.overflow = "fold"
-        for row in part:
-            table.add_row(*("-" if cell is None else str(cell) for cell in row))
-        console.print(table)
+        cells = [["-" if cell is None else str(cell) for cell in row] for row in part]
+        if sys.stdout.isatty():
+            table = Table(*(Column(title, overflow="fold") for title in header), box=None, pad_edge=False)
+            table.show_header = first
+            for row in cells:
+                table.add_row(*row)
+            console.print(table)
+        else:  # Rich takes half a millisecond a row
+            lines = [[" ".join(cell.splitlines()) for cell in row] for row in ([header] if first else []) + cells]
+            widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+            print("\n".join("  ".join(map(set_cell_size, line, widths)) for line in lines))
+        first = False
 
 
 @contextmanager
