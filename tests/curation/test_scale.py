@@ -20,7 +20,7 @@ from iconoid.services.build import history
 from iconoid.services.collections import delete_collection
 from iconoid.services.comparing import compare_builds
 from iconoid.services.duplicates import likely_duplicates
-from iconoid.services.landmarks import Catalogs
+from iconoid.services.landmarks import Catalogs, landmarks_of
 from iconoid.services.queries import AnswerOptions
 from iconoid.services.recognizing import Recognition
 from iconoid.services.records import Records
@@ -95,6 +95,13 @@ def test_the_members_of_a_deleted_build_wait_for_the_clean_up_and_are_in_no_dele
     assert draft in builds()
     run_jobs(world.installation)
     assert builds() == {world.catalog.build}
+
+
+def test_the_landmarks_of_a_few_photos_are_found_through_edits_and_deletions(world, two):
+    split = world.split(two[0], [1, 2]).landmark
+    world.change([8], private=True)
+    with world.installation.database.read() as connection:
+        assert landmarks_of(connection, world.catalog, {1, 3, 7, 8, 99}) == {1: split, 3: two[0], 7: two[1]}
 
 
 def test_a_change_remakes_only_the_landmarks_that_it_touches(world, two):

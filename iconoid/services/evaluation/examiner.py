@@ -14,7 +14,7 @@ from iconoid.recognition.evaluation import Guess, Trial
 from iconoid.recognition.measures import Truth, average_precision
 from iconoid.services.build.state import INDEX
 from iconoid.services.installation import Installation
-from iconoid.services.landmarks import Catalogs, members_of
+from iconoid.services.landmarks import Catalogs, landmarks_of
 from iconoid.services.searchable import LoadedIndex
 from iconoid.services.similar import MOST, Gallery
 from iconoid.storage import layout
@@ -78,14 +78,7 @@ class Examiner:
         """The landmark that each labelled photo is mainly of, if any."""
         catalog = self._catalogs.current(self._collection, self._build)
         with self._installation.database.read() as connection:
-            members = members_of(connection, catalog, catalog.landmarks)
-        held = (
-            (each.overlap, each.photo, landmark.id)
-            for landmark, own in zip(catalog.landmarks, members, strict=True)
-            for each in own
-            if each.photo in self._labels
-        )
-        return {photo: landmark for _, photo, landmark in sorted(held)}
+            return landmarks_of(connection, catalog, self._labels.keys())
 
     def size(self) -> dict[str, int]:
         """Of what queries search: the index, and the features of its views."""
