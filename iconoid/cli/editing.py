@@ -60,7 +60,7 @@ def import_sheet(settings: Settings, arguments: Namespace) -> None:
     for change in Change.all_of(editor.catalogs.installation, changes):
         print(_change_in_words(change))
     made = counted(len(changes), "change")
-    remark(f"Made {made}. To undo them: iconoid edit undo {edit}" if edit else f"Found {made}, and made none.")
+    remark(f"Made {made}. To undo this: iconoid edit undo {edit}" if edit else f"Found {made}, and made none.")
 
 
 def undo(settings: Settings, arguments: Namespace) -> None:
