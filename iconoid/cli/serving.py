@@ -69,6 +69,25 @@ def run_server(installation: Installation, address: socket.socket, greet: Callab
     _share_one_heap()
     fetch_published(installation)
     address.listen()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # being stopped is how a server should end
+    with suppress(KeyboardInterrupt):
+        _announce(installation, address, greet)
+        log_as_json()
+        _allow_open_files(2 * CONNECTIONS)
+        config = uvicorn.Config(
+            create_app(installation),
+            http=LimitedConnection,
+            ws="none",
+            log_config=None,
+            access_log=False,  # a query's URL holds where its user is
+            proxy_headers=False,  # the app believes only the proxies of its settings
+            timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+        )
+        with doing_chores(installation), local_workers(installation, WORKER_NICENESS, json_logs=True):
+            uvicorn.Server(config).run([address])
+
+
+def _announce(installation: Installation, address: socket.socket, greet: Callable[[str], None] | None) -> None:
     host, port = address.getsockname()[:2]
     url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
     remark(f"\nServing {installation.database.dialect.place} at {url}; the API's manual is at {url}/docs")
@@ -80,21 +99,6 @@ def run_server(installation: Installation, address: socket.socket, greet: Callab
         print(f"\n{INVITATION}\n\n  {sign_in_link(installation, url)}\n", flush=True)
     else:
         remark("`iconoid console` prints a link that signs you in to the console.")
-    log_as_json()
-    _allow_open_files(2 * CONNECTIONS)
-    config = uvicorn.Config(
-        create_app(installation),
-        http=LimitedConnection,
-        ws="none",
-        log_config=None,
-        access_log=False,  # a query's URL holds where its user is
-        proxy_headers=False,  # the app believes only the proxies of its settings
-        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
-    )
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # being stopped is how a server should end
-    workers = local_workers(installation, WORKER_NICENESS, json_logs=True)
-    with suppress(KeyboardInterrupt), doing_chores(installation), workers:
-        uvicorn.Server(config).run([address])
 
 
 def _share_one_heap() -> None:
