@@ -20,9 +20,6 @@ from iconoid.vision.features import Floats
 from training.fitting import on_all_cores, ship
 from training.trials import Trials
 
-# In use, far more photos show a building that the catalog lacks than do in the collection. With a lower weight,
-# candidates that score 0.9 to 0.95 in these trials are right less than 90% of the time.
-STRANGER_WEIGHT = 3
 # A small catalog keeps the photo's own landmark in half its trials, which is far more than its share of the world.
 LUCKY_WEIGHT = 0.15
 THOROUGH = RecognitionOptions(hopeless=0.15, certain=0.9995)  # so that the weights are fitted beyond where they act
@@ -38,7 +35,7 @@ class Sample(NamedTuple):
 
     @property
     def weight(self) -> float:
-        return STRANGER_WEIGHT if self.row == "stranger" else LUCKY_WEIGHT if self.row == "few" and self.right else 1
+        return LUCKY_WEIGHT if self.row == "few" and self.right else 1
 
 
 def samples_of(trials: Trials, photo: int) -> list[Sample]:

@@ -16,9 +16,11 @@ from benchmarks.hardships import PLACEMENTS, Placement, harden
 from benchmarks.labels import Labelled, read_labels
 from benchmarks.sites import Site
 from iconoid.catalog.collections import DEFAULT
+from iconoid.recognition.grips import Grips
 from iconoid.recognition.network_recognizer import NetworkRecognizer
 from iconoid.recognition.recognizer import RecognitionOptions
 from iconoid.retrieval.shortlist import Shortlist
+from iconoid.services.engines.network import read_grips
 from iconoid.services.engines.sample import Sample, read_sample
 from iconoid.services.landmarks import Catalogs
 from iconoid.services.searchable import open_index
@@ -65,6 +67,10 @@ class Trials:
         """A build of the words engine has none."""
         return read_sample(*self._build)
 
+    @cached_property
+    def grips(self) -> Grips:
+        return read_grips(*self._build)
+
     def known_with(self, allowed: NDArray[np.bool_], clutter: float, rng: np.random.Generator) -> NDArray[np.bool_]:
         """The sample's rows for the allowed references, and that share of its clutter."""
         views, sampled = self.index.references["view"], self.sample.views
@@ -76,7 +82,7 @@ class Trials:
         """As if the hidden photos had been deleted: the spares that they stood in for are searched."""
         woken, metric = self.index.orphans(allowed), self.sample.only(known).metric(learned("metric"))
         index = self.index.searching(woken, Shortlist.of(self._embeddings[woken])) if len(woken) else self.index
-        return NetworkRecognizer(self.model, metric, index, self.store.view, options)
+        return NetworkRecognizer(self.model, metric, self.grips, index, self.store.view, options)
 
     def verdict(self, photo: Labelled, landmark: int) -> bool | None:
         """Does the photo show it? None where the labels cannot tell."""

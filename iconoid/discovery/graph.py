@@ -63,6 +63,12 @@ class MatchGraph:
     exact: Array  # (matches,)
     strengths: Array  # (matches,) inliers, if exact
 
+    def best_inliers(self) -> Array:
+        """For each photo, those of its best exact match, or 0."""
+        best = np.zeros(len(self.frames), self.strengths.dtype)
+        np.maximum.at(best, self.ends[self.exact].ravel(), self.strengths[self.exact].repeat(2))
+        return best
+
 
 def match_graph(aspects: Array, pairs: Array, evidence: Array, options: GraphOptions) -> MatchGraph:
     """`pairs` is (n, 2) photos, and `evidence` what comparing the first with the second gave."""

@@ -13,9 +13,7 @@ OUTDONE = 5  # times
 
 def is_firm(graph: MatchGraph) -> Array:
     """Exact matches, but for faint ones between photos that both have far better ones."""
-    best = np.zeros(len(graph.frames))
-    np.maximum.at(best, graph.ends[graph.exact], graph.strengths[graph.exact, None])
-    outdone = OUTDONE * graph.strengths < best[graph.ends].min(axis=1)
+    outdone = OUTDONE * graph.strengths < graph.best_inliers()[graph.ends].min(axis=1)
     return np.asarray(graph.exact & ~(outdone & (graph.strengths < FAINT)))
 
 

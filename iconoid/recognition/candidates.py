@@ -5,16 +5,24 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from iconoid.vision.boxes import Box, inside, moved, padded
-from iconoid.vision.features import View
+from iconoid.vision.features import Floats, View
 from iconoid.vision.matching import Alignment
+from iconoid.vision.overlays.cues import Side
 from iconoid.vision.overlays.maps import Map, cells_of
 from iconoid.vision.overlays.screening import Screen
 
 SURE = 2.2  # log-odds: a chance of 0.9
-_VOTERS = 4  # references; where a landmark has fewer, strangers make up the number
+_VOTERS = 6  # references; where a landmark has fewer, strangers make up the number
 _LOOKALIKES = 0.7  # they reach this cosine; beyond it, the few references of a small landmark speak for more
 _STRANGERS = 0.3  # the cosine, by the metric, that an overlay leaves two views with at most
 _MARGIN = 0.05  # around a reference's region, which is only as wide as its matches
+
+
+def likeness_of(cosines: Floats) -> Floats:
+    """(references, windows) gives, for each window, the mean cosine of its likest references."""
+    votes = np.sort(cosines, axis=0)[-_VOTERS:]
+    absent = np.interp(votes[0], [-1, _STRANGERS, _LOOKALIKES, 1], [-1, _STRANGERS, _STRANGERS, 1])
+    return np.asarray((votes.sum(axis=0) + absent * (_VOTERS - len(votes))) / _VOTERS, np.float32)
 
 
 @dataclass
@@ -70,17 +78,24 @@ class Comparison:
 class Candidate:
     landmark: int
     window: int = 0  # the one of the query's WINDOWS that is most like it
+    share: float = 1.0  # of the picture, that the query is: less for a closer look
     diffuse: float = 0.0  # its references' mean cosine with the whole view
     crowd: float = 0.0  # the cosine of another landmark, some places down the ranking
+    searched: int = 1  # references that it has in the index
+    fetched: list[int] = field(default_factory=list)  # the rows of those that the search found, by falling cosine
+    grips: list[int] = field(default_factory=list)  # of those that are compared
     comparisons: list[Comparison] = field(default_factory=list)  # by falling cosine
+    witnesses: list[Comparison] = field(default_factory=list)  # further ones, that only keypoints speak for
     verified: bool = False  # whether keypoints were compared
 
     @property
+    def evidence(self) -> list[Comparison]:
+        return self.comparisons + self.witnesses
+
+    @property
     def likeness(self) -> float:
-        """The mean cosine of its likest references."""
-        cosines = sorted((each.cosine for each in self.comparisons), reverse=True)[:_VOTERS]  # overlays lower some
-        absent = float(np.interp(min(cosines), [-1, _STRANGERS, _LOOKALIKES, 1], [-1, _STRANGERS, _STRANGERS, 1]))
-        return (sum(cosines) + absent * (_VOTERS - len(cosines))) / _VOTERS
+        """As it stands now: an overlay lowers a comparison's cosine."""
+        return float(likeness_of(np.array([[each.cosine] for each in self.comparisons], np.float32))[0])
 
     @property
     def standing_out(self) -> float:
@@ -89,6 +104,8 @@ class Candidate:
 
     def align_patches(self) -> None:
         """Overlays are sought from the likest reference down, until one is alike for a better reason."""
+        if self.comparisons[0].cosine <= _STRANGERS:  # an overlay has nothing to explain; only keypoints can name it
+            return
         for each in self.comparisons:
             each.align_patches()
         for each in self.comparisons:
@@ -97,14 +114,21 @@ class Candidate:
 
     def verify(self) -> None:
         """An overlay that one reference shows up counts for none of the others."""
-        if marks := [found for each in self.comparisons if (found := each.verify()) is not None]:
-            for each in self.comparisons:
+        if marks := [found for each in self.evidence if (found := each.verify()) is not None]:
+            for each in self.evidence:
                 each.drop_inliers(np.any(marks, axis=0))
         self.verified = True
 
+    def scrutinise(self, query: Side, witnesses: list[Comparison]) -> None:
+        """Verify it again. `query` is the same view with other keypoints."""
+        for each in self.comparisons:
+            each.screen.sides = each.screen.sides[0], query
+        self.witnesses = witnesses
+        self.verify()
+
     def box(self, otherwise: Box) -> Box:
         """The median of the references' regions, carried into the query, if any has aligned."""
-        found = [(a, each.region) for each in self.comparisons for a in (each.exact, each.coarse) if a]
+        found = [(a, each.region) for each in self.evidence for a in (each.exact, each.coarse) if a]
         if not found:
             return otherwise
         best = max(alignment.strength for alignment, _ in found)

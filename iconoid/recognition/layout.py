@@ -30,7 +30,7 @@ class Sight(NamedTuple):
 def sights_of(sighting: Sighting) -> list[Sight]:
     """The exact matches, or the coarse ones as long as keypoints have not been compared."""
     placement, sights = _square(sighting.tile.placement(sighting.aspect)), []
-    for each in sighting.candidate.comparisons:
+    for each in sighting.candidate.evidence:
         found = each.exact if sighting.candidate.verified else each.coarse
         if found and (found is each.coarse or found.strength >= EXACT_INLIERS):
             sights.append(Sight(each.number, placement @ _square(found.affine()), found.strength))

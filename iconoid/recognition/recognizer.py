@@ -21,12 +21,13 @@ from iconoid.vision.tiles import Tile
 class RecognitionOptions:
     min_score: float = 0.9  # silent when unsure
     same_place: float = 0.4  # two answers whose boxes agree more than this are rivals for one object
-    per_landmark: int = 8  # references compared; a popular landmark must not crowd out its neighbour in the photo
-    compared: int = 24
+    per_landmark: int = 8  # references compared
     hopeless: float = 0.2  # the likeness below which a candidate is dropped,
     second: float = 0.35  # and the one that it needs beside a certain answer
     hopeful: int = 3  # candidates kept at most; a large catalog has many that are slightly alike
     certain: float = 0.975  # the score above which keypoints could add nothing
+    unsure: tuple[float, float] = (0.15, 0.95)  # a picture's best score that is worth a dear, last comparison,
+    witnesses: int = 12  # with so many more of the landmark's photos
     stands_out: float = 0.05  # a window gets a closer look if its cosine exceeds the whole view's by this
     # Orders answers in place of their scores, given a landmark's size. A candidate of empty merit is no answer.
     merit: Callable[[Candidate, int], tuple[float, ...]] = lambda *_: (0,)
@@ -63,10 +64,6 @@ class Answerer(ABC):
         """The answers, and all the candidates that they were chosen from."""
         found = list(self.sightings(pixels, allowed, None))
         return self._answers(found), found
-
-    def rivals(self, allowed: NDArray[np.bool_] | None) -> int:
-        """The number of landmarks that an answer is chosen from."""
-        return self._index.count_landmarks(allowed)
 
     @abstractmethod
     def nearest(self, view: View, count: int, allowed: NDArray[np.bool_] | None) -> NDArray[np.int64]:

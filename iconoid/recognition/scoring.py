@@ -3,34 +3,54 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from iconoid.recognition.candidates import Candidate
+from iconoid.vision.boxes import area
 from iconoid.vision.features import Floats
+from iconoid.vision.windows import WINDOWS
 
-UNVERIFIED = 5  # of the measures, those that need only embeddings
+UNVERIFIED = 7  # of the measures, those that need only embeddings
 _CHANCE_INLIERS = 6  # any four points fit a homography, and two rows of windows find a couple more
+_OF_ONE_KIND = 0.5  # any two vaults or snowy peaks can be more alike than this, so more likeness proves no more
 _POPULAR = 20  # photos; more make a landmark no likelier
+_FITTED_CATALOG = 400  # photos, counting _POPULAR of a landmark at most, in the catalog that the weights are fitted on
+_FITTED_UP_TO = 16  # searched references of one landmark, among those that the weights are fitted on
+_STRANGERS_SPREAD = 0.1  # of a stranger's cosines with a landmark's references
 
 
 def measures(candidate: Candidate, photos: int) -> Floats:
     """`photos` is the size of its landmark."""
-    comparisons = candidate.comparisons
     values = [
         1,
-        candidate.likeness,
-        candidate.window > 0,  # the best of many windows flatters
+        min(candidate.likeness - _flattery(candidate.searched), _OF_ONE_KIND),
+        math.log(area(WINDOWS[candidate.window])),  # the best of many parts flatters, and a small one may be all sky
+        math.log(candidate.share),
         math.log(min(photos, _POPULAR)),
-        candidate.crowd,  # it rises with the best stranger's cosine as a catalog grows, and so raises the bar
-        math.log1p(sum(max(0, each.exact.strength - _CHANCE_INLIERS) for each in comparisons if each.exact)),
-        # It counts against: where the layouts agree and the keypoints do not, the two are lookalikes.
-        math.log1p(sum(each.coarse.strength for each in comparisons if each.coarse)),
+        candidate.crowd,  # the more landmarks look like the picture, the less one of them stands out
+        sum(math.log(10 + inliers) for inliers in candidate.grips) / len(candidate.grips),
+        math.log1p(sum(max(0, each.exact.strength - _CHANCE_INLIERS) for each in candidate.evidence if each.exact)),
     ]
     return np.array(values, np.float32)
+
+
+def _flattery(references: int) -> float:
+    """The best of many cosines rises as the largest of so many normal draws does, for a stranger too."""
+    largest, fitted = (math.sqrt(2 * math.log(count)) for count in (max(references, _FITTED_UP_TO), _FITTED_UP_TO))
+    return _STRANGERS_SPREAD * (largest - fitted)
 
 
 def log_odds(weights: Floats, candidate: Candidate, photos: int) -> float:
     """Row 0 of the weights is for a candidate whose keypoints were not compared, and row 1 for one whose were."""
     return float(weights[int(candidate.verified)] @ measures(candidate, photos))
+
+
+def dilution(sizes: NDArray[np.int64]) -> float:
+    """Log-odds to add in a catalog whose landmarks have so many photos.
+
+    Ten times the landmarks give a stranger ten times the chances to look like one, so each needs ten times the odds.
+    """
+    return -math.log(max(1, np.minimum(sizes, _POPULAR).sum() / _FITTED_CATALOG))
 
 
 def probability(odds: float) -> float:

@@ -38,7 +38,7 @@ def explain(installation: Installation, collection: str, data: bytes, answers: A
 
 
 def _matches(installation: Installation, collection: str, pixels: Pixels, sighting: Sighting) -> Iterator[Match]:
-    comparisons = sorted(sighting.candidate.comparisons, key=_strength, reverse=True)[:MOST_MATCHES]
+    comparisons = sorted(sighting.candidate.evidence, key=_strength, reverse=True)[:MOST_MATCHES]
     store, photos = FeatureStore(installation, []), photos_of(collection)
     for each in comparisons:
         with suppress(NotFound, InvalidInput):  # deleted or damaged since the build

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from iconoid.vision.model import Model
+from iconoid.vision.model import Model, resized
 from iconoid.vision.parameters import learned
 
 Floats = NDArray[np.float32]
@@ -84,6 +84,22 @@ class PixelView:
         return self._sketch()
 
 
+class Rekeyed:
+    """A view with other keypoints."""
+
+    def __init__(self, view: View, keypoints: Keypoints) -> None:
+        self.aspect, self.embedding, self._view, self._keypoints = view.aspect, view.embedding, view, keypoints
+
+    def patches(self) -> Patches:
+        return self._view.patches()
+
+    def keypoints(self) -> Keypoints:
+        return self._keypoints
+
+    def sketch(self) -> Sketch:
+        return self._view.sketch()
+
+
 def aspect_of(pixels: Pixels) -> float:
     return float(np.float32(np.clip(pixels.shape[1] / pixels.shape[0], 1 / MAX_ASPECT, MAX_ASPECT)))
 
@@ -107,9 +123,7 @@ def patch_centres(aspect: float) -> Floats:
 
 def working_grey(pixels: Pixels, area: float = KEYPOINT_AREA) -> Pixels:
     size = [round(side * area**0.5) for side in frame_of(aspect_of(pixels))]
-    return np.asarray(
-        cv2.resize(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), size, interpolation=cv2.INTER_AREA), np.uint8
-    )
+    return resized(np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8), *size)
 
 
 def sketch_of(grey: Pixels) -> Sketch:

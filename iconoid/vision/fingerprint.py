@@ -10,7 +10,7 @@ from iconoid.vision.overlays.screening import OverlayOptions
 from iconoid.vision.parameters import learned
 
 # Raise these when the code changes its results or its bytes.
-FEATURES_VERSION = 3
+FEATURES_VERSION = 4
 MATCHING_VERSION = 1
 _TILING = tiles.WORKING_AREA, tiles.PANORAMA, tiles.TILE_ASPECT, tiles.MAX_TILES
 

@@ -11,9 +11,8 @@ from iconoid.vision.evidence import EVIDENCE, compare
 from iconoid.vision.features import (
     KEYPOINT_AREA,
     Keypoints,
-    Patches,
     Pixels,
-    Sketch,
+    Rekeyed,
     View,
     aspect_of,
     find_keypoints,
@@ -34,22 +33,6 @@ class MagnifierOptions:
     max_zoom: float = 12
 
 
-class _Rekeyed:
-    """A view with other keypoints."""
-
-    def __init__(self, view: View, keypoints: Keypoints) -> None:
-        self.aspect, self.embedding, self._view, self._keypoints = view.aspect, view.embedding, view, keypoints
-
-    def patches(self) -> Patches:
-        return self._view.patches()
-
-    def keypoints(self) -> Keypoints:
-        return self._keypoints
-
-    def sketch(self) -> Sketch:
-        return self._view.sketch()
-
-
 class Magnifier:
     def __init__(
         self, view: View, pixels: Callable[[], Pixels], options: MagnifierOptions, matching: MatchOptions
@@ -64,9 +47,7 @@ class Magnifier:
         for close_up in close_ups:
             evidence = np.zeros(1, EVIDENCE)[0]
             if (place := self._place(searched, close_up)) is not None:
-                evidence = compare(
-                    _Rekeyed(self._view, self._keypoints(place, KEYPOINT_AREA)), close_up, self._matching
-                )
+                evidence = compare(Rekeyed(self._view, self._keypoints(place, KEYPOINT_AREA)), close_up, self._matching)
                 for record in evidence, evidence["overlay"]:
                     record["coarse"]["strength"] = 0  # patches cannot follow such a zoom
             yield evidence

@@ -26,7 +26,7 @@ class Model:
 
         One picture at a time: with dynamic quantisation, a result would depend on the rest of its batch.
         """
-        scaled = cv2.resize(pixels, (columns * PATCH, rows * PATCH), interpolation=cv2.INTER_AREA)
+        scaled = resized(pixels, columns * PATCH, rows * PATCH)
         bias = attention_bias(rows, columns, windowed)
         inputs = {
             "pixels": scaled.reshape(rows, PATCH, columns, PATCH * 3),
@@ -36,6 +36,13 @@ class Model:
             "bias": bias[None, None],
         }
         return np.asarray(self._session.run(None, inputs)[0])
+
+
+def resized(pixels: NDArray[np.uint8], width: int, height: int) -> NDArray[np.uint8]:
+    """OpenCV averages areas only when it shrinks. Asked to enlarge that way, it makes blocks."""
+    shrinks = width * height <= pixels.shape[1] * pixels.shape[0]
+    method = cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(pixels, (width, height), interpolation=method), np.uint8)
 
 
 def _bicubic_weights(count: int) -> NDArray[np.float32]:
