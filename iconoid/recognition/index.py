@@ -47,9 +47,6 @@ class Index:
         left = landmarks if allowed is None else landmarks[np.logical_or.reduceat(allowed, starts)]
         return np.bincount(left, minlength=len(self.sizes)) > 0
 
-    def count_landmarks(self, allowed: NDArray[np.bool_] | None) -> int:
-        return int(np.count_nonzero(self.present(allowed)))
-
     @cached_property
     def _runs(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
         """Starts, lengths and landmarks. A landmark's references lie together, which spares a query a pass over all."""
