@@ -54,8 +54,8 @@ def test_masks_and_counts_by_landmark_agree_with_a_pass_over_all_references():
         index, chosen, allowed = Index(references, None), rng.random(30) < 0.5, rng.random(count) < 0.2
         assert index.sizes.tolist() == np.bincount(landmarks).tolist()
         assert index.of_landmarks(chosen).tolist() == chosen[landmarks].tolist()
-        assert index.count_landmarks(allowed) == len(set(landmarks[allowed]))
-        assert index.count_landmarks(None) == len(set(landmarks))
+        assert set(np.flatnonzero(index.present(allowed))) == set(landmarks[allowed])
+        assert index.present(None).tolist() == (index.sizes > 0).tolist()
 
 
 def test_a_reference_lacks_its_photos_only_when_all_are_absent(index):
