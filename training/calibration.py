@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.sites import Site
 from iconoid.recognition.recognizer import RecognitionOptions
-from iconoid.recognition.scoring import UNVERIFIED, measures
+from iconoid.recognition.scoring import measures
 from iconoid.vision.features import Floats
 from training.fitting import on_all_cores, ship
 from training.trials import Trials
@@ -30,7 +30,6 @@ class Sample(NamedTuple):
     trial: int
     row: str
     right: bool
-    verified: bool
     measures: Floats
 
     @property
@@ -41,26 +40,22 @@ class Sample(NamedTuple):
 def samples_of(trials: Trials, photo: int) -> list[Sample]:
     sizes = trials.index.sizes
     return [
-        Sample(photo, number, trial.row, right, each.candidate.verified, measures(each.candidate, sizes[each.landmark]))
+        Sample(photo, number, trial.row, right, measures(each.candidate, sizes[each.landmark]))
         for number, trial in enumerate(trials.of(photo))
         for each in trials.recognizer(trial.allowed, trial.known, THOROUGH).sightings(trial.pixels, trial.allowed, None)
-        if (right := trials.verdict(trials.photos[photo], each.landmark)) is not None
+        if each.candidate.verified and (right := trials.verdict(trials.photos[photo], each.landmark)) is not None
     ]
 
 
 def fit(samples: list[Sample]) -> Floats:
-    weights = np.zeros((2, len(samples[0].measures)), np.float32)
-    for row, used, chosen in (0, UNVERIFIED, samples), (1, None, [each for each in samples if each.verified]):
-        rough = regress(chosen, used)
-        # Only a trial's best candidate can be its answer. The many others would drown what tells lookalikes apart.
-        best = {(each.photo, each.trial): each for each in sorted(chosen, key=lambda s: rough @ s.measures[:used])}
-        weights[row, :used] = regress(list(best.values()), used)
-    return weights
+    """Only a trial's best candidate can be its answer. The many others would drown what tells lookalikes apart."""
+    rough = regress(samples)
+    best = {(each.photo, each.trial): each for each in sorted(samples, key=lambda each: rough @ each.measures)}
+    return regress(list(best.values())).astype(np.float32)
 
 
-def regress(samples: list[Sample], used: int | None) -> Floats:
-    """On the first `used` measures."""
-    values, right, counts = zip(*((each.measures[:used], each.right, each.weight) for each in samples), strict=True)
+def regress(samples: list[Sample]) -> Floats:
+    values, right, counts = zip(*((each.measures, each.right, each.weight) for each in samples), strict=True)
     return LogisticRegression(C=100, fit_intercept=False, max_iter=5000).fit(np.array(values), right, counts).coef_[0]
 
 

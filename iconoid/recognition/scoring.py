@@ -10,7 +10,6 @@ from iconoid.vision.boxes import area
 from iconoid.vision.features import Floats
 from iconoid.vision.windows import WINDOWS
 
-UNVERIFIED = 7  # of the measures, those that need only embeddings
 _CHANCE_INLIERS = 6  # any four points fit a homography, and two rows of windows find a couple more
 _OF_ONE_KIND = 0.5  # any two vaults or snowy peaks can be more alike than this, so more likeness proves no more
 _POPULAR = 20  # photos; more make a landmark no likelier
@@ -41,8 +40,8 @@ def _flattery(references: int) -> float:
 
 
 def log_odds(weights: Floats, candidate: Candidate, photos: int) -> float:
-    """Row 0 of the weights is for a candidate whose keypoints were not compared, and row 1 for one whose were."""
-    return float(weights[int(candidate.verified)] @ measures(candidate, photos))
+    """Until its keypoints are compared, they count as having failed. Comparing them can only raise its odds."""
+    return float(weights @ measures(candidate, photos))
 
 
 def dilution(sizes: NDArray[np.int64]) -> float:

@@ -15,7 +15,7 @@ def odds(cosine, inliers=0, grip=USUAL, photos=20, searched=8, witnesses=()):
     def comparison(count):
         return Comparison(0, None, None, cosine, None, exact=Alignment(None, None, None, np.ones(count), None))
 
-    candidate = Candidate(0, crowd=0.15, searched=searched, grips=[grip], verified=True)
+    candidate = Candidate(0, crowd=0.15, searched=searched, grips=[grip])
     candidate.comparisons = [comparison(inliers) for _ in range(min(photos, 8))]
     candidate.witnesses = list(map(comparison, witnesses))
     return log_odds(learned("scoring"), candidate, photos)
