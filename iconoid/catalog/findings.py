@@ -39,7 +39,7 @@ class Label(NamedTuple):
     photos: list[int]
 
 
-@dataclass
+@dataclass(eq=False)
 class Basis:
     """What a catalog is made from, besides the edits.
 

@@ -128,6 +128,7 @@ def test_names_ids_and_trees_follow_references_edits_rebuilds_and_deletions(chan
     clock = f"{hall.path}/details/{before['Clock']['id']}"
     edited = api.ask("PATCH", clock, json={"name": "Great Clock", "names": {"de": "Große Uhr"}})
     assert (edited["name"], edited["named_by"]) == ("Great Clock", "admin")
+    assert hall.detail_in(wall.shoot("Clock"))["name"] == "Great Clock"
     for seed in (4, 5):
         api.upload(wall.shoot("Clock", seed), id=f"Clock {seed}")
     api.build()

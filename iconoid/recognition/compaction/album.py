@@ -14,6 +14,7 @@ KEEP, DROP = np.inf, -np.inf
 
 # Chosen by leaving out each photo of a collection in turn. Results change little around these values.
 _NEIGHBOURS = 16  # by embedding
+_PROBES = 16  # cells that they are sought in: all of a landmark with up to 4,096 photos
 _STRANGERS = 0.6  # the cosine from which a reference begins to help
 _BY_LOOK = 0.5  # what it helps at a cosine of 1
 _BY_INLIERS, _HALF_INLIERS = 0.7, 30  # what an exact match helps at most, and the inliers that give half of that
@@ -43,7 +44,7 @@ class Album:
     @cached_property
     def likeness(self) -> csr_array:
         """Symmetric, and 0 on the diagonal: roughly the chance that one photo would recognise a query like another."""
-        cosines, rows = Cells(self.embeddings).search(self.embeddings, _NEIGHBOURS + 1, _STRANGERS)
+        cosines, rows = Cells(self.embeddings, _PROBES).search(self.embeddings, _NEIGHBOURS + 1, _STRANGERS)
         photo, place = np.nonzero((rows >= 0) & (rows != np.arange(len(self))[:, None]))
         helps = _BY_LOOK * (cosines[photo, place] - _STRANGERS) / (1 - _STRANGERS)
         looks, matches = csr_array((helps, (photo, rows[photo, place])), self.inliers.shape), self.inliers.copy()

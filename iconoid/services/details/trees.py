@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
@@ -11,6 +11,7 @@ import numpy as np
 
 from iconoid.catalog.database import Record
 from iconoid.catalog.details import dendrograms_of, tags_of
+from iconoid.catalog.findings import Basis
 from iconoid.catalog.landmarks import Catalog, Landmark
 from iconoid.catalog.languages import Name, name_in
 from iconoid.catalog.photos import photos_by_number
@@ -74,6 +75,12 @@ class Tree:
     layout: Layout
     details: dict[int, Detail]  # by node; parents come before their children
     by_id: dict[str, Detail]  # including the ids of those that were absorbed
+    given: Mapping[str, object]  # the catalog's names of details, as they were when it was read
+
+    def holds(self, catalog: Catalog, landmark: Landmark) -> bool:
+        """Whether reading it again from a catalog of the same basis would give the same."""
+        names = catalog.detail_names
+        return self.landmark is landmark and all(self.given.get(each) == names.get(each) for each in self.by_id)
 
     def detail(self, detail: str) -> Detail:
         if detail not in self.by_id:
@@ -116,11 +123,11 @@ def _tells_more(detail: Detail) -> bool:
 
 
 class Trees:
-    """Reads a landmark's tree when it is first asked for, and keeps it for as long as that catalog lasts."""
+    """Reads a landmark's tree when it is first asked for, and keeps it through edits of other landmarks."""
 
     def __init__(self, catalogs: Catalogs) -> None:
         self.installation, self.catalogs = catalogs.installation, catalogs
-        self._trees: WeakKeyDictionary[Catalog, dict[str, Tree]] = WeakKeyDictionary()
+        self._trees: WeakKeyDictionary[Basis, dict[str, Tree]] = WeakKeyDictionary()
 
     def current(self, collection: str, landmark: str) -> Tree:
         catalog = self.catalogs.current(collection)
@@ -131,9 +138,11 @@ class Trees:
 
     def of_each(self, catalog: Catalog, landmarks: Sequence[Landmark]) -> list[Tree]:
         """Quicker than one by one."""
-        trees = self._trees.setdefault(catalog, {})
+        kept = self._trees.setdefault(catalog.basis, {})
+        trees = {each.id: tree for each in landmarks if (tree := kept.get(each.id)) and tree.holds(catalog, each)}
         if unread := [each for each in landmarks if each.id not in trees]:
             trees |= {tree.landmark.id: tree for tree in self._read(catalog, unread)}
+            kept |= trees
         return [trees[each.id] for each in landmarks]
 
     def photos(self, numbers: Iterable[int]) -> dict[int, Record]:
@@ -155,7 +164,7 @@ class Trees:
                 present, rows = set(photos), [stored[rank] for rank in sorted(landmark.ranks) if rank in stored]
                 layout = Layout([_dendrogram(row, photos) for row in rows])
                 ids = [own for row in rows for own in row.ids]
-                tree = _tree(landmark, layout, ids)
+                tree = _tree(landmark, layout, ids, catalog.detail_names)
                 _name_by_tags(tree, [tag for tag in tags if tag.photo in present])
                 _name_by_references(tree, matches_of_views(connection, layout.views) if referenced else [])
                 for node, detail in tree.details.items():
@@ -164,13 +173,13 @@ class Trees:
                 yield tree
 
 
-def _tree(landmark: Landmark, layout: Layout, ids: list[list[str]]) -> Tree:
+def _tree(landmark: Landmark, layout: Layout, ids: list[list[str]], given: Mapping[str, object]) -> Tree:
     """Without names."""
     details: dict[int, Detail] = {}
     for node in np.flatnonzero(layout.shown).tolist():
         parent, within = layout.nodes[["parent", "within"]][node].tolist()
         details[node] = Detail(ids[node][0], node, layout.photos(node), details.get(parent), within)
-    return Tree(landmark, layout, details, {each: details[node] for node in details for each in ids[node]})
+    return Tree(landmark, layout, details, {each: details[node] for node in details for each in ids[node]}, given)
 
 
 def _dendrogram(row: Record, present: list[int]) -> Dendrogram:
