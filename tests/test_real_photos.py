@@ -6,7 +6,7 @@ from benchmarks.accuracy import false_names, guesses, miscalibration, queries_of
 from benchmarks.discovery import averages, recovery
 from benchmarks.sites import Site
 
-FLOORS = {"known": 0.91, "covered": 0.81, "detail": 0.79, "small": 0.84, "turned": 0.90}
+FLOORS = {"known": 0.92, "covered": 0.85, "detail": 0.84, "small": 0.84, "turned": 0.91}
 
 
 @pytest.fixture(scope="module")

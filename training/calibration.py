@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import minimize_scalar
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.sites import Site
+from iconoid.recognition.candidates import SURE
 from iconoid.recognition.recognizer import RecognitionOptions
 from iconoid.recognition.scoring import measures
 from iconoid.vision.features import Floats
@@ -51,7 +53,16 @@ def fit(samples: list[Sample]) -> Floats:
     """Only a trial's best candidate can be its answer. The many others would drown what tells lookalikes apart."""
     rough = regress(samples)
     best = {(each.photo, each.trial): each for each in sorted(samples, key=lambda each: rough @ each.measures)}
-    return regress(list(best.values())).astype(np.float32)
+    weights = regress(list(best.values()))
+    natural = [each for each in best.values() if each.row in ("plain", "stranger")]
+    return np.append(weights, steepness(natural, weights)).astype(np.float32)
+
+
+def steepness(samples: list[Sample], weights: Floats) -> float:
+    """The factor on a shortfall from SURE that fits these samples best."""
+    shortfalls = np.minimum(0, np.array([each.measures for each in samples]) @ weights - SURE)
+    signs = np.where([each.right for each in samples], -1, 1)
+    return minimize_scalar(lambda factor: np.logaddexp(0, signs * (SURE + factor * shortfalls)).sum(), (1, 2)).x
 
 
 def regress(samples: list[Sample]) -> Floats:

@@ -71,8 +71,8 @@ class NetworkRecognizer(Answerer):
         diluted = dilution(sizes)
 
         def score(candidate: Candidate) -> float:
-            odds = diluted + log_odds(learned("scoring"), candidate, self.sizes[candidate.landmark])
-            return probability(odds + (0 if prior is None else prior[candidate.landmark]))
+            before = diluted + (0 if prior is None else prior[candidate.landmark])
+            return probability(log_odds(learned("scoring"), candidate, self.sizes[candidate.landmark], before))
 
         def sighting(candidate: Candidate, tile: Tile, aspect: float) -> Sighting:
             box = candidate.box(otherwise=WINDOWS[candidate.window] * np.tile(frame_of(aspect), 2))

@@ -26,7 +26,7 @@ class RecognitionOptions:
     second: float = 0.35  # and the one that it needs beside a certain answer
     hopeful: int = 3  # candidates kept at most; a large catalog has many that are slightly alike
     certain: float = 0.95  # a candidate with this score needs no keypoints
-    unsure: tuple[float, float] = (0.15, 0.95)  # a picture's best score that is worth a dear, last comparison,
+    unsure: tuple[float, float] = (0.01, 0.95)  # a picture's best score that is worth a dear, last comparison,
     witnesses: int = 12  # with so many more of the landmark's photos
     stands_out: float = 0.05  # a window gets a closer look if its cosine exceeds the whole view's by this
     # Orders answers in place of their scores, given a landmark's size. A candidate of empty merit is no answer.

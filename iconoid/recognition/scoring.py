@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from iconoid.recognition.candidates import Candidate
+from iconoid.recognition.candidates import SURE, Candidate
 from iconoid.vision.boxes import area
 from iconoid.vision.features import Floats
 from iconoid.vision.windows import WINDOWS
@@ -39,9 +39,14 @@ def _flattery(references: int) -> float:
     return _STRANGERS_SPREAD * (largest - fitted)
 
 
-def log_odds(weights: Floats, candidate: Candidate, photos: int) -> float:
-    """Until its keypoints are compared, they count as having failed. Comparing them can only raise its odds."""
-    return float(weights @ measures(candidate, photos))
+def log_odds(weights: Floats, candidate: Candidate, photos: int, prior: float = 0) -> float:
+    """Until its keypoints are compared, they count as having failed. Comparing them can only raise its odds.
+
+    The last weight lowers the odds that fall short of SURE. The others are fitted on photos that were made hard, and in
+    use a doubtful photo is far more often a stranger's than a hard one.
+    """
+    odds = prior + float(weights[:-1] @ measures(candidate, photos))
+    return min(odds, SURE + float(weights[-1]) * (odds - SURE))
 
 
 def dilution(sizes: NDArray[np.int64]) -> float:
