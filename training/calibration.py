@@ -24,7 +24,8 @@ from training.trials import Trials
 
 # A small catalog keeps the photo's own landmark in half its trials, which is far more than its share of the world.
 LUCKY_WEIGHT = 0.15
-THOROUGH = RecognitionOptions(hopeless=0.15, certain=0.9995)  # so that the weights are fitted beyond where they act
+# So that the weights are fitted beyond where they act.
+THOROUGH = RecognitionOptions(hopeless=0.15, long_shot=-np.inf, certain=0.9995, beyond_doubt=1)
 
 
 class Sample(NamedTuple):

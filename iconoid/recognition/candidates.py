@@ -1,5 +1,6 @@
 """A landmark that one view might show, with the evidence gathered for it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,6 +16,7 @@ SURE = 2.2  # log-odds: a chance of 0.9
 _VOTERS = 6  # references; where a landmark has fewer, strangers make up the number
 _LOOKALIKES = 0.7  # they reach this cosine; beyond it, the few references of a small landmark speak for more
 _STRANGERS = 0.3  # the cosine, by the metric, that an overlay leaves two views with at most
+_AT_LEAST = 4  # references are verified, for the box and the detail, and so that an overlay shows up
 _MARGIN = 0.05  # around a reference's region, which is only as wide as its matches
 
 
@@ -112,11 +114,16 @@ class Candidate:
             if not each.clear_patches():
                 break
 
-    def verify(self) -> None:
+    def verify(self, enough: Callable[["Candidate"], bool] = lambda _: False) -> None:
         """An overlay that one reference shows up counts for none of the others."""
-        if marks := [found for each in self.evidence if (found := each.verify()) is not None]:
-            for each in self.evidence:
-                each.drop_inliers(np.any(marks, axis=0))
+        marks = []
+        for number, each in enumerate(self.evidence):
+            if number == _AT_LEAST and not marks and enough(self):
+                break
+            if (found := each.verify()) is not None:
+                marks.append(found)
+        for each in self.evidence if marks else ():
+            each.drop_inliers(np.any(marks, axis=0))
         self.verified = True
 
     def scrutinise(self, query: Side, witnesses: list[Comparison]) -> None:

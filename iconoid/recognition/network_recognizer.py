@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from iconoid.recognition.candidates import Candidate
+from iconoid.recognition.candidates import SURE, Candidate
 from iconoid.recognition.grips import Grips
 from iconoid.recognition.index import Index
 from iconoid.recognition.metric import Metric
@@ -71,8 +71,7 @@ class NetworkRecognizer(Answerer):
         diluted = dilution(sizes)
 
         def score(candidate: Candidate) -> float:
-            before = diluted + (0 if prior is None else prior[candidate.landmark])
-            return probability(log_odds(learned("scoring"), candidate, self.sizes[candidate.landmark], before))
+            return probability(self._odds(candidate, diluted + (0 if prior is None else prior[candidate.landmark])))
 
         def sighting(candidate: Candidate, tile: Tile, aspect: float) -> Sighting:
             box = candidate.box(otherwise=WINDOWS[candidate.window] * np.tile(frame_of(aspect), 2))
@@ -81,7 +80,8 @@ class NetworkRecognizer(Answerer):
 
         def look(tile: Tile, share: float = 1) -> _Look:
             view = PixelView(tile.cut(pixels), self._model, windowed=True)
-            hopeful = self._nominator.candidates(view, share, allowed, options)
+            nominated = self._nominator.candidates(view, share, allowed, options)
+            hopeful = [each for each in nominated if self._odds(each) >= options.long_shot]
             for candidate in hopeful:
                 candidate.align_patches()
             found = [sighting(candidate, tile, view.aspect) for candidate in hopeful]
@@ -92,7 +92,7 @@ class NetworkRecognizer(Answerer):
             certain, doubtful = self._sorted_out(found, known)
             doubtful = [each for each in doubtful if _leads_the_crowd(each.candidate)]
             for each in certain + doubtful if doubtful else ():
-                each.candidate.verify()
+                each.candidate.verify(enough=lambda candidate: score(candidate) > options.beyond_doubt)
             return [sighting(each.candidate, each.tile, each.aspect) for each in certain + doubtful]
 
         for whole in tiles_in(pixels):
@@ -107,6 +107,9 @@ class NetworkRecognizer(Answerer):
                 self._scrutinise(best.candidate, best.tile.cut(pixels), allowed)
                 found[0] = sighting(best.candidate, best.tile, best.aspect)
             yield from found
+
+    def _odds(self, candidate: Candidate, prior: float = 0) -> float:
+        return log_odds(learned("scoring"), candidate, self.sizes[candidate.landmark], prior)
 
     def _scrutinise(self, candidate: Candidate, pixels: Pixels, allowed: NDArray[np.bool_] | None) -> None:
         """With twice the keypoints, against more of its photos. One may have been taken from the same spot."""
@@ -125,7 +128,7 @@ class NetworkRecognizer(Answerer):
     def _worth_a_closer_look(self, found: list[Sighting]) -> int:
         """The window of the best doubtful candidate, if the rest of the picture may have drowned it out; else 0."""
         for each in self._sorted_out(found, [])[1][:1]:
-            if each.candidate.standing_out >= self.options.stands_out:
+            if each.score < probability(SURE) and each.candidate.standing_out >= self.options.stands_out:
                 return each.candidate.window
         return 0
 

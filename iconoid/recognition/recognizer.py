@@ -24,8 +24,10 @@ class RecognitionOptions:
     per_landmark: int = 8  # references compared
     hopeless: float = 0.2  # the likeness below which a candidate is dropped,
     second: float = 0.35  # and the one that it needs beside a certain answer
+    long_shot: float = -9.5  # log-odds by embeddings alone, in a catalog of any size, that hardly ever end in an answer
     hopeful: int = 3  # candidates kept at most; a large catalog has many that are slightly alike
     certain: float = 0.95  # a candidate with this score needs no keypoints
+    beyond_doubt: float = 0.999  # and with this one, no further photos
     unsure: tuple[float, float] = (0.01, 0.95)  # a picture's best score that is worth a dear, last comparison,
     witnesses: int = 12  # with so many more of the landmark's photos
     stands_out: float = 0.05  # a window gets a closer look if its cosine exceeds the whole view's by this

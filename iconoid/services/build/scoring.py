@@ -33,7 +33,7 @@ def with_scoring(
     if name == "calibrated":
         return options
     scoring = _by_overlap(installation, collection, build) if name == "overlap" else SCORINGS[name]
-    return replace(options, merit=partial(merit, scoring), certain=1, witnesses=0)
+    return replace(options, merit=partial(merit, scoring), certain=1, beyond_doubt=1, witnesses=0)
 
 
 def _by_overlap(installation: Installation, collection: str, build: str) -> Scoring:
