@@ -88,7 +88,7 @@ class NetworkRecognizer(Answerer):
             return _Look(view, tile, sorted(found, key=lambda each: -each.score))
 
         def settled(found: list[Sighting], known: list[Sighting]) -> list[Sighting]:
-            """With keypoints compared, unless nothing is in doubt. A certain one must then hold its own as well."""
+            """With keypoints compared, unless nothing is in doubt. Then those of a certain one are too."""
             certain, doubtful = self._sorted_out(found, known)
             doubtful = [each for each in doubtful if _leads_the_crowd(each.candidate)]
             for each in certain + doubtful if doubtful else ():

@@ -40,7 +40,7 @@ def _flattery(references: int) -> float:
 
 
 def log_odds(weights: Floats, candidate: Candidate, photos: int, prior: float = 0) -> float:
-    """Until its keypoints are compared, they count as having failed. Comparing them can only raise its odds.
+    """Until its keypoints are compared, they count as having failed.
 
     The last weight lowers the odds that fall short of SURE. The others are fitted on photos that were made hard, and in
     use a doubtful photo is far more often a stranger's than a hard one.
