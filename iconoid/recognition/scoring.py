@@ -11,7 +11,8 @@ from iconoid.vision.features import Floats
 from iconoid.vision.windows import WINDOWS
 
 _CHANCE_INLIERS = 6  # any four points fit a homography, and two rows of windows find a couple more
-_OF_ONE_KIND = 0.5  # any two vaults or snowy peaks can be more alike than this, so more likeness proves no more
+_OF_ONE_KIND = 0.5  # any two vaults or snowy peaks can be more alike than this, so more likeness proves no more,
+_COPIES = 0.85  # up to that of a copy, which is believed even if it has no keypoints
 _POPULAR = 20  # photos; more make a landmark no likelier
 _FITTED_CATALOG = 400  # photos, counting _POPULAR of a landmark at most, in the catalog that the weights are fitted on
 _FITTED_UP_TO = 16  # searched references of one landmark, among those that the weights are fitted on
@@ -20,9 +21,10 @@ _STRANGERS_SPREAD = 0.1  # of a stranger's cosines with a landmark's references
 
 def measures(candidate: Candidate, photos: int) -> Floats:
     """`photos` is the size of its landmark."""
+    likeness = candidate.likeness - _flattery(candidate.searched)
     values = [
         1,
-        min(candidate.likeness - _flattery(candidate.searched), _OF_ONE_KIND),
+        np.interp(likeness, [-1, _OF_ONE_KIND, _COPIES, 1], [-1, _OF_ONE_KIND, _OF_ONE_KIND, 1]),
         math.log(area(WINDOWS[candidate.window])),  # the best of many parts flatters, and a small one may be all sky
         math.log(candidate.share),
         math.log(min(photos, _POPULAR)),

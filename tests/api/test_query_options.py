@@ -3,8 +3,9 @@ import io
 
 import numpy as np
 import pytest
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageFilter
 
+from benchmarks.hardships import as_jpeg
 from iconoid.demo.buildings import NEIGHBOURS
 from tests.hosting import hosting
 from tests.installations import query_of
@@ -46,7 +47,8 @@ def test_limit_and_min_score_cut_the_answers(town_api, town):
     best, second = town_api.recognize(picture)
     assert town_api.recognize(picture, limit=1) == [best]
     assert second["id"] not in [found["id"] for found in town_api.recognize(picture, min_score=1)]
-    guesses = [town_api.recognize(shot.jpeg, min_score=0) for shot in town.strangers]
+    blurred = [as_jpeg(Image.open(io.BytesIO(picture)).filter(ImageFilter.GaussianBlur(size))) for size in (4, 8, 12)]
+    guesses = [town_api.recognize(each, min_score=0) for each in blurred]
     assert any(found["score"] < 0.9 for answers in guesses for found in answers)
 
 

@@ -23,8 +23,8 @@ def odds(cosine, inliers=0, grip=USUAL, photos=20, searched=8, witnesses=()):
 
 def test_likeness_alone_names_only_a_popular_landmark_that_keypoints_seldom_match():
     assert odds(0.6, grip=10) > SURE
-    assert odds(0.95, grip=FIRMEST) < SURE
-    assert odds(0.95, photos=4) < SURE
+    assert odds(0.8, grip=FIRMEST) < SURE
+    assert odds(0.7, photos=4) < SURE < odds(0.98, photos=1, searched=1)
     assert odds(0.6, inliers=15, grip=FIRMEST, photos=4) > SURE
 
 
