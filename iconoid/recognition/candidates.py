@@ -116,7 +116,7 @@ class Candidate:
 
     def verify(self, enough: Callable[["Candidate"], bool] = lambda _: False) -> None:
         """An overlay that one reference shows up counts for none of the others."""
-        marks = []
+        marks: list[Map] = []
         for number, each in enumerate(self.evidence):
             if number == _AT_LEAST and not marks and enough(self):
                 break
