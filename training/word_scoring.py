@@ -18,9 +18,10 @@ from iconoid.services.recognizing import Recognition
 from iconoid.vision.features import Floats
 from iconoid.vision.plain import PlainView
 from iconoid.vision.tiles import tiles_in
-from training.calibration import STRANGER_WEIGHT
 from training.fitting import read_pixels, ship
 from training.trials import SAME_PICTURE, Trials
+
+STRANGER_WEIGHT = 3  # in use, far more photos show a building that the catalog lacks than do in the collection
 
 
 def samples(site: Site, folder: Path) -> Iterator[tuple[Floats, bool, int]]:
