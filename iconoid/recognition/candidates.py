@@ -122,8 +122,10 @@ class Candidate:
                 break
             if (found := each.verify()) is not None:
                 marks.append(found)
-        for each in self.evidence if marks else ():
-            each.drop_inliers(np.any(marks, axis=0))
+        if marks:
+            marked = np.any(marks, axis=0)
+            for each in self.evidence:
+                each.drop_inliers(marked)
         self.verified = True
 
     def scrutinise(self, query: Side, witnesses: list[Comparison]) -> None:
